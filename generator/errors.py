@@ -4,7 +4,8 @@ import difflib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
+from dataclasses import dataclass
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -17,11 +18,32 @@ class InputError(Exception):
         self.problems = problems
 
 
+@dataclass(frozen=True)
+class Reading:
+    """One way to read a file, and the config keys that choose it."""
+
+    meaning: str
+    keys: dict[str, Any]
+
+
+class Ambiguous(InputError):
+    """The file can be read in several ways. The command line prints each as a command, or lets the user pick."""
+
+    def __init__(self, cause: str, *readings: Reading) -> None:
+        fixes = (
+            f"If {reading.meaning}, use {' and '.join(setting(*pair) for pair in reading.keys.items())}."
+            for reading in readings
+        )
+        super().__init__(" ".join([cause, *fixes]))
+        self.cause, self.readings = cause, readings
+
+
 class Problems:
     """Gathers the problems of independent steps, so that one run reports them all."""
 
     def __init__(self) -> None:
         self.found: list[str] = []
+        self._ambiguities: list[Ambiguous] = []
 
     @contextmanager
     def gather(self, prefix: str = "") -> Iterator[None]:
@@ -29,6 +51,8 @@ class Problems:
             yield
         except InputError as error:
             self.found.extend(prefix + problem for problem in error.problems)
+            if isinstance(error, Ambiguous) and not prefix:
+                self._ambiguities.append(error)
 
     def attempt(self, step: Callable[[], T]) -> T | None:
         with self.gather():
@@ -36,6 +60,9 @@ class Problems:
         return None
 
     def raise_any(self) -> None:
+        # Questions are put one at a time, since one answer often settles the next.
+        if self.found and len(self._ambiguities) == len(self.found):
+            raise self._ambiguities[0]
         if self.found:
             raise InputError(*dict.fromkeys(self.found))
 
@@ -51,9 +78,11 @@ def listed(values: Iterable[object], most: int = 30) -> str:
     return ", ".join(quoted(item) for item in items[:most]) + more
 
 
-def setting(key: str, value: str | Sequence[str]) -> str:
+def setting(key: str, value: bool | str | Sequence[str]) -> str:
     """A fix, spelled both for digest.toml and for the command line."""
     option = "--" + key.replace("_", "-")
+    if isinstance(value, bool):
+        return f"{key} = true ({option})" if value else f"{key} = false (--no-{option[2:]})"
     values = [value] if isinstance(value, str) else value
     written = quoted(value) if isinstance(value, str) else f"[{listed(value)}]"
     return f"{key} = {written} ({' '.join(f'{option} {quoted(item)}' for item in values)})"

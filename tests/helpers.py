@@ -1,6 +1,7 @@
 import html
 import json
 import re
+import shlex
 from pathlib import Path
 
 import numpy as np
@@ -89,3 +90,13 @@ def assert_same(found, expected):
             assert_same(*pair)
     else:
         assert found == (pytest.approx(expected, rel=1e-6, abs=1e-9) if isinstance(expected, float) else expected)
+
+
+FAULTS = ROOT / "tests" / "faults"
+TRUTH = (17, 5, 3, 15)
+
+
+def offered(ran):
+    """The arguments of each command that a question offers."""
+    assert ran.code == 2, ran.out
+    return [shlex.split(line)[3:] for line in ran.err.splitlines() if line.startswith("  python -m generator ")]

@@ -35,6 +35,7 @@ def undocumented(names, page):
 def test_every_command_option_key_metric_and_figure_is_documented(shipped):
     commands = parser()._subparsers._group_actions[0].choices
     options = {flag for command in commands.values() for flag in command._option_string_actions} - {"-h", "--help"}
+    options -= {f"--no-{flag[2:]}" for flag in options}
     assert undocumented([*commands, *options, *WORDING], "commands") == []
     sections = [each for each in vars(schema).values() if isinstance(each, type) and issubclass(each, schema.Section)]
     assert undocumented((key for section in sections for key in section.model_fields), "config") == []

@@ -18,6 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         for problem in error.problems:
             terminal.warn(f"error: {problem}")
+        for line in getattr(error, "__notes__", ()):
+            terminal.warn(line)
         return 2
     except OSError as error:
         if error.filename is None:

@@ -5,7 +5,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from generator.cli import dataset_options
+from generator.cli import asking
 from generator.cli.terminal import progress, say, warn
 from generator.errors import InputError, Problems, listed, quoted, suggestion
 
@@ -39,7 +39,7 @@ def report(options: Namespace) -> int:
     from generator.pipeline.results import as_json
 
     progress(f"evaluating {options.file.name}")
-    result = evaluate(options.file, **dataset_options.as_table(options))
+    result, _ = asking.settled(options, lambda keys: evaluate(options.file, **keys))
     dataset = result.study.dataset
     for note in (*dataset.account.assumed, *dataset.hints):
         (warn if options.json else say)(note)
@@ -85,13 +85,16 @@ def add(options: Namespace) -> int:
     name = options.name or name_for(options.file, taken)
     if name in taken:
         raise InputError(f"{options.config} already has a dataset {quoted(name)}. Choose another with --name.")
-    given = dataset_options.as_table(options)
-    table = {"file": Path(os.path.relpath(options.file, document.folder)).as_posix()} | given
-    validate(Document(options.config, {"datasets": {name: table}}))
-    study = run(validate_dataset(table), options.file)
+    file = {"file": Path(os.path.relpath(options.file, document.folder)).as_posix()}
+
+    def evaluated(keys: dict[str, object]) -> "Study":
+        validate(Document(options.config, {"datasets": {name: file | keys}}))
+        return run(validate_dataset(file | keys), options.file)
+
+    study, given = asking.settled(options, evaluated)
     # Columns that were found are written down, so that a new column in the file cannot change them later.
     found = {key: value for key, value in study.dataset.columns.items() if "." not in key}
-    table = {key: table[key] for key in ("kind", "file") if key in table} | found | given
+    table = ({"kind": given["kind"]} if "kind" in given else {}) | file | found | given
     replace_file(options.config, with_dataset(options.config.read_bytes() if exists else b"", name, table))
     for note in (*study.dataset.account.assumed, *study.dataset.hints, f"{name}: {one_line(study, Voice(study))}"):
         say(note)

@@ -45,6 +45,8 @@ GROUPS = {
         Option("no", "LABEL", "the label that means no", repeats=True),
         Option("ignore", "LABEL", "an outcome to leave out", repeats=True),
         Option("scale", "SCALE", "probability, percent or score"),
+        Option("scores_mean", "WHAT", "event (the chance of yes), opposite, or answer (confidence in the answer)"),
+        Option("blank_means", "WHAT", "no or pending, where only the yeses are ticked"),
         Option("where", "CONDITION", 'keep rows such as "region = north" or "amount > 0"', repeats=True),
         Option("latest", "COLUMN", "keep only the latest row for each value", repeats=True),
         Option("sheet", "NAME", "the sheet of a workbook, or the file in a zip"),
@@ -68,6 +70,8 @@ GROUPS = {
     "other kinds": [
         Option("kind", "KIND", "log (the default), classes, table or series"),
         Option("labels", "LABEL", "classes: a class that may not occur", repeats=True),
+        Option("match_case", None, "classes: A and a, or 1.0 and 1.00, are two classes"),
+        Option("known_beforehand", "COLUMN", "table: a feature that looks like a leak, and is none", repeats=True),
         Option("features", "COLUMN", "table: a feature (default: all other columns)", repeats=True, flag="--feature"),
         Option("entity", "COLUMN", "series: the country or other entity"),
         Option("value", "COLUMN", "series: the values"),
@@ -77,6 +81,8 @@ GROUPS = {
         Option("also_try", "N,N,...", "series: other levels", repeats=True),
         Option("yearly_rate", None, "series: turn an index into its yearly change"),
         Option("indicator", "CODE", "series: the World Bank's code"),
+        Option("indicator_source", "N", "series: the World Bank's database that holds it"),
+        Option("keep_aggregates", None, 'series: keep "World", regions and income groups'),
         Option("include", "NAME", "series: use only these entities", repeats=True),
         Option("exclude", "NAME", "series: leave this entity out", repeats=True),
         Option("train_until", "PERIOD", "series: the last period for training"),
@@ -91,7 +97,9 @@ def add_to(parser: argparse.ArgumentParser) -> None:
         group = parser.add_argument_group(title)
         for option in options:
             if option.value is None:
-                group.add_argument(option.name, dest=option.key, action="store_const", const=True, help=option.help)
+                group.add_argument(
+                    option.name, dest=option.key, action=argparse.BooleanOptionalAction, help=option.help
+                )
             else:
                 action, note = ("append", "; repeatable") if option.repeats else ("store", "")
                 group.add_argument(
@@ -107,11 +115,26 @@ def as_table(given: argparse.Namespace) -> dict[str, Any]:
             continue
         if option.value and option.value.endswith("..."):
             value = [_number(part) for each in value for part in each.replace(",", " ").split()]
-        elif option.value in ("N", "N|COLUMN", "T", "PERIOD"):
+        elif option.value in ("N", "N|COLUMN", "T"):
             value = _number(value)
         section, _, key = option.key.rpartition(".")
         (table.setdefault(section, {}) if section else table)[key] = value
     return table
+
+
+def as_words(table: dict[str, Any]) -> list[str]:
+    """The options that would give this table."""
+    words = []
+    for option in OPTIONS:
+        section, _, key = option.key.rpartition(".")
+        value = (table.get(section, {}) if section else table).get(key)
+        if isinstance(value, bool):
+            words.append(option.name if value else f"--no-{option.name[2:]}")
+        elif value is not None:
+            for each in map(str, value if isinstance(value, list) else [value]):
+                # On its own, a value that starts with a dash would be taken for an option.
+                words += [f"{option.name}={each}"] if each.startswith("-") else [option.name, each]
+    return words
 
 
 def _number(text: str) -> float | str:

@@ -137,6 +137,7 @@ class Priced(Section):
 class Outcomes(Records, Priced):
     yes: Texts = []
     no: Texts = []
+    blank_means: Literal["no", "pending"] | None = None
 
 
 class Trained(Section):
@@ -148,6 +149,7 @@ class Log(Outcomes):
     kind: Literal["log"] = "log"
     predicted: Texts = []
     scale: Literal["probability", "percent", "score"] | None = None
+    scores_mean: Literal["event", "opposite", "answer"] | None = None
 
 
 class Classes(Records):
@@ -161,6 +163,7 @@ class Classes(Records):
 class Table(Outcomes, Trained):
     kind: Literal["table"]
     features: Texts = []
+    known_beforehand: Texts = []
 
 
 class Series(Dataset, Priced, Trained):
@@ -173,6 +176,7 @@ class Series(Dataset, Priced, Trained):
     also_try: Annotated[Numbers, Field(max_length=20)] = []
     yearly_rate: bool = False
     indicator: Annotated[str, Field(pattern=r"^\w[\w.\-]*$")] | None = None
+    indicator_source: Annotated[int, Field(ge=1)] | None = None
     include: Texts = []
     exclude: Texts = []
     keep_aggregates: bool = False
