@@ -2,7 +2,7 @@
 
 from generator.figures import classes, matrix, verdict
 from generator.figures.figure import Figure, Text, WordedMatrix
-from generator.figures.formats import sentence
+from generator.figures.formats import number, sentence
 from generator.figures.voice import Voice
 from generator.pipeline.study import BinaryStudy, Scored, Study
 
@@ -20,12 +20,22 @@ def one_line(study: Study, voice: Voice) -> str:
     return f"{outcome}. {line}"
 
 
+def rows_line(study: Study) -> str:
+    account = study.dataset.account
+    reasons = "; ".join(f"{number(count)} {reason}" for reason, count in account.left_out.items())
+    return (
+        f"Rows: {number(account.usable)} used, {number(account.pending)} pending and "
+        f"{number(account.left_out.total())} left out{f' ({reasons})' if reasons else ''}."
+    )
+
+
 def in_full(study: Study, voice: Voice) -> list[str]:
     if not isinstance(study, Scored):
-        return _lines(verdict.nothing_yet(study))
+        return [rows_line(study), *_lines(verdict.nothing_yet(study))]
     counts = matrix.matrix(study, voice) if isinstance(study, BinaryStudy) else classes.heatmap(study, voice)
     figures = [verdict.against(study, voice), verdict.verdict(study, voice), counts]
     return [
+        rows_line(study),
         sentence(voice.stated_prices) + ".",
         *(line for figure in figures if figure for line in ("", *_lines(figure))),
     ]

@@ -52,7 +52,7 @@ class Draft:
             data_facts=[*facts.data_facts(study, voice)],
             predictor_facts=[*facts.predictor_facts(study, voice)],
             files={} if stands_alone else {"results.json": as_json(results(study))} | downloads(study, voice),
-            terminal=[summary.one_line(study, voice), *published, *study.dataset.hints],
+            terminal=[summary.one_line(study, voice), summary.rows_line(study), *published, *study.dataset.hints],
         )
 
     def finish(self) -> Rendered:
