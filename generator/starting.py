@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from generator.errors import InputError, listed
+from generator.publishing.failures import writing
 
 _STARTER = Path(__file__).with_name("starter")
 # Stored under other names so that git and GitHub do not act on them here.
@@ -21,7 +22,7 @@ def start(folder: Path) -> list[str]:
         raise InputError(
             f"{folder} already holds {listed(clashes)}. Nothing was changed. Choose a new folder, or use `add` here."
         )
-    try:
+    with writing(folder, "Choose another folder."):
         for name, text in files.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(
@@ -29,8 +30,6 @@ def start(folder: Path) -> list[str]:
             )
         with (folder / ".gitignore").open("a", encoding="utf-8") as file:
             file.write("\n" * bool(file.tell()) + ignored)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written ({error.strerror}). Choose another folder.") from None
     return [*files, ".gitignore"]
 
 

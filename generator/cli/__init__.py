@@ -3,29 +3,42 @@
 import gc
 import os
 import sys
-from collections.abc import Sequence
+import traceback
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from generator.cli import terminal
 from generator.cli.arguments import parser
 from generator.errors import InputError
+from generator.publishing.failures import described, is_bad_path
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Exit codes: 0 for success, 1 when `check` fails, 2 for bad input."""
+    """Exit codes: 0 for success, 1 for a broken limit, 2 for bad input, 3 when the product or the machine fails."""
     options = parser().parse_args(arguments)
     try:
         return int(options.command(options))
     except InputError as error:
-        for problem in error.problems:
-            terminal.warn(f"error: {problem}")
-        for line in getattr(error, "__notes__", ()):
+        _complain([*(f"error: {problem}" for problem in error.problems), *getattr(error, "__notes__", ())])
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    # A panic in a library written in Rust is not an Exception.
+    except BaseException as error:
+        if isinstance(error, OSError) and is_bad_path(error):
+            _complain([f"error: {error.filename}: {error.strerror}. Check the path and its permissions."])
+            return 2
+        if os.environ.get("ERROR_DIGEST_TRACEBACK"):
+            _complain(traceback.format_exc().splitlines())
+        _complain([f"error: {described(error)}"])
+        return 3
+
+
+def _complain(lines: Iterable[str]) -> None:
+    # The exit code must get out even when the message cannot.
+    with suppress(OSError):
+        for line in lines:
             terminal.warn(line)
-        return 2
-    except OSError as error:
-        if error.filename is None:
-            raise
-        terminal.warn(f"error: {error.filename}: {error.strerror}. Check the path and its permissions.")
-        return 2
 
 
 def run() -> None:
@@ -34,11 +47,7 @@ def run() -> None:
     # Importing the libraries makes a great many objects and no garbage.
     gc.set_threshold(200_000)
     try:
-        code = main()
-    except KeyboardInterrupt:
-        code = 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        code = 0
-    gc.freeze()
-    sys.exit(code)
+        sys.exit(main())
+    finally:
+        terminal.flush()
+        gc.freeze()

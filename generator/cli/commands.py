@@ -2,14 +2,16 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from generator.cli import asking
-from generator.cli.terminal import progress, say, warn
+from generator.cli.terminal import progress, say, say_verbatim, warn
 from generator.errors import InputError, Problems, listed, quoted, suggestion
 
 if TYPE_CHECKING:
+    from generator.config.schema import AnyDataset
     from generator.pipeline.study import Study
     from generator.publishing.build import Built
 
@@ -36,24 +38,24 @@ def report(options: Namespace) -> int:
 
         check_page(out)
     from generator.api import evaluate
+    from generator.figures.summary import in_full, rows_line
+    from generator.figures.voice import Voice
     from generator.pipeline.results import as_json
 
     progress(f"evaluating {options.file.name}")
     result, _ = asking.settled(options, lambda keys: evaluate(options.file, **keys))
     dataset = result.study.dataset
+    tell = warn if options.json else say
     for note in (*dataset.account.assumed, *dataset.hints):
-        (warn if options.json else say)(note)
+        tell(note)
     if options.json:
-        progress("")
-        print(as_json(result.results), end="")
+        warn(rows_line(result.study))
+        say_verbatim(as_json(result.results))
     else:
-        from generator.figures.summary import in_full
-        from generator.figures.voice import Voice
-
         result.save(out)
         for line in (*in_full(result.study, Voice(result.study)), "", f"Wrote {out}"):
             say(line)
-    return int(not _holds(result.study, options.file.name, quietly=options.json))
+    return int(_has_limits(dataset.config) and not _holds(result.study, options.file.name, tell))
 
 
 def init(options: Namespace) -> int:
@@ -74,7 +76,7 @@ def add(options: Namespace) -> int:
     from generator.config.document import Document, read_document
     from generator.config.editing import name_for, with_dataset
     from generator.config.validation import validate, validate_dataset
-    from generator.figures.summary import one_line
+    from generator.figures.summary import one_line, rows_line
     from generator.figures.voice import Voice
     from generator.pipeline.run import run
     from generator.publishing.output import replace_file
@@ -96,8 +98,9 @@ def add(options: Namespace) -> int:
     found = {key: value for key, value in study.dataset.columns.items() if "." not in key}
     table = ({"kind": given["kind"]} if "kind" in given else {}) | file | found | given
     replace_file(options.config, with_dataset(options.config.read_bytes() if exists else b"", name, table))
-    for note in (*study.dataset.account.assumed, *study.dataset.hints, f"{name}: {one_line(study, Voice(study))}"):
+    for note in (*study.dataset.account.assumed, *study.dataset.hints, rows_line(study)):
         say(note)
+    say(f"{name}: {one_line(study, Voice(study))}")
     say(
         f"Added [datasets.{name}] to {options.config}."
         + ("" if "cost" in table else " Give it prices there, under `cost`.")
@@ -159,25 +162,26 @@ def fetch(options: Namespace) -> int:
 
 
 def check(options: Namespace) -> int:
-    """Fail when a dataset breaks a limit in its require table."""
+    """Fail when a dataset breaks a limit in its require table, or a table's feature likely leaks."""
     from generator.config.document import read_document
-    from generator.config.schema import Require
     from generator.config.validation import validate
+    from generator.figures.summary import rows_line
     from generator.pipeline.run import run
 
     document = read_document(options.config)
-    limited = {
-        name: each
-        for name, each in validate(document).datasets.items()
-        if each.require.model_dump() != Require().model_dump()
+    checked = {
+        name: each for name, each in validate(document).datasets.items() if _has_limits(each) or each.kind == "table"
     }
     problems, results = Problems(), []
-    for name, config in limited.items():
+    for name, config in checked.items():
         progress(f"checking {name}")
         with problems.gather(f"{document.path.name}, datasets.{name}: "):
-            results.append(_holds(run(config, document.locate(config.file)), name))
+            study = run(config, document.locate(config.file))
+            for note in (rows_line(study), *study.dataset.hints):
+                say(f"{name}: {note}")
+            results.append(_holds(study, name, say))
     problems.raise_any()
-    if not limited:
+    if not checked:
         say("No dataset has a `require` table, so there is nothing to check.")
     return int(not all(results))
 
@@ -186,18 +190,19 @@ def _built(config: Path, use_cache: bool = True) -> "Built":
     from generator.publishing import build as building
 
     built = building.build(config, use_cache, progress)
-    for name, dataset in built.datasets.items():
-        verdict, *notes = dataset["terminal"]
-        say(f"{name}: {verdict}")
-        for note in notes:
-            say(f"    {note}")
+    for line in built.summary():
+        say(line)
     return built
 
 
-def _holds(study: "Study", name: str, quietly: bool = False) -> bool:
+def _has_limits(config: "AnyDataset") -> bool:
+    return bool(config.require.model_dump(exclude_defaults=True))
+
+
+def _holds(study: "Study", name: str, tell: Callable[[str], None]) -> bool:
     from generator.pipeline.requirements import check as check_limits
 
     findings = check_limits(study)
     for finding in findings:
-        (warn if quietly else say)(f"{'ok  ' if finding.holds else 'FAIL'} {name}: {finding.limit}: {finding.detail}")
+        tell(f"{'ok  ' if finding.holds else 'FAIL'} {name}: {finding.limit}: {finding.detail}")
     return all(finding.holds for finding in findings)

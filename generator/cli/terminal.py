@@ -1,9 +1,11 @@
-"""Printing. Text from a data file must not be able to steer the terminal."""
+"""Printing. Text from a data file must not be able to steer the terminal, nor a closed pipe the command."""
 
+import os
 import re
 import shutil
 import sys
 import textwrap
+from contextlib import suppress
 from typing import TextIO
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -20,23 +22,45 @@ def warn(line: str) -> None:
 
 def progress(line: str) -> None:
     """One line that the next replaces. Nothing when no one is watching."""
-    if sys.stderr.isatty():
-        print(
-            _CLEAR_LINE + _inert(line, sys.stderr)[: shutil.get_terminal_size().columns - 1],
-            end="",
-            file=sys.stderr,
-            flush=True,
-        )
+    if sys.stderr and sys.stderr.isatty():
+        _write(_CLEAR_LINE + _inert(line, sys.stderr)[: shutil.get_terminal_size().columns - 1], sys.stderr)
 
 
-def _print(line: str, stream: TextIO) -> None:
+def say_verbatim(text: str) -> None:
+    """For a program to read."""
+    progress("")
+    if sys.stdout:
+        _write(text, sys.stdout)
+
+
+def flush() -> None:
+    """Sends what argparse printed. Python changes the exit code if its own last flush fails."""
+    for stream in filter(None, (sys.stdout, sys.stderr)):
+        with suppress(OSError):
+            _write("", stream)
+
+
+def _print(line: str, stream: TextIO | None) -> None:
+    if stream is None:
+        return
     progress("")
     line = _inert(line, stream)
     if stream.isatty() and not line.startswith("  "):
         line = textwrap.fill(
             line, min(shutil.get_terminal_size().columns, 110), break_long_words=False, break_on_hyphens=False
         )
-    print(line, file=stream, flush=True)
+    _write(line + "\n", stream)
+
+
+def _write(text: str, stream: TextIO) -> None:
+    try:
+        stream.write(text)
+        stream.flush()
+    except OSError as error:
+        # The rest goes nowhere. A reader that has left, as `head` does, is no failure; a full disk is.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise
 
 
 def _inert(text: str, stream: TextIO) -> str:

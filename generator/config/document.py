@@ -1,6 +1,7 @@
 """digest.toml as plain tables. Reading it needs no validator, which keeps a cached build quick."""
 
 import tomllib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,11 @@ class Document:
 
     def locate(self, file: str) -> Path:
         # A config written on Windows must build on a Linux runner too.
-        return self.folder / Path(file.replace("\\", "/")).expanduser()
+        path = Path(file.replace("\\", "/"))
+        # As in a shell, ~data is an ordinary name unless there is such a user.
+        with suppress(RuntimeError, ValueError):
+            path = path.expanduser()
+        return self.folder / path
 
 
 def read_document(path: Path) -> Document:
@@ -31,7 +36,7 @@ def read_document(path: Path) -> Document:
         )
     try:
         return Document(path, tomllib.loads(read_text(path, path.name)))
-    except tomllib.TOMLDecodeError as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(
             f'{path.name}: not valid TOML: {error}. Put text in straight quotes ("like this"), '
             "write paths with / and give each key once."

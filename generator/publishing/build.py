@@ -1,6 +1,6 @@
 """From digest.toml to the files of a site. What only an uncached dataset needs is imported when one is met."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +20,12 @@ Progress = Callable[[str], None]
 class Built:
     files: dict[str, bytes]
     datasets: dict[str, Rendered]
+
+    def summary(self) -> Iterator[str]:
+        for name, dataset in self.datasets.items():
+            verdict, *notes = dataset["terminal"]
+            yield f"{name}: {verdict}"
+            yield from (f"    {note}" for note in notes)
 
 
 def build(config: Path, use_cache: bool = True, progress: Progress = lambda _: None) -> Built:

@@ -5,8 +5,11 @@ import json
 import subprocess
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+from generator.publishing.failures import Failure
 
 
 class Engine:
@@ -32,15 +35,21 @@ class Engine:
     def stop(self) -> None:
         self._process.kill()
         self._process.wait()
+        assert self._process.stdin
+        with suppress(OSError):
+            self._process.stdin.close()
 
     def _exchange(self, request: str) -> str:
         assert self._process.stdin and self._process.stdout
-        print(request, file=self._process.stdin, flush=True)
-        reply = json.loads(
-            self._process.stdout.readline() or '{"error": "it stopped; is vl-convert-python installed?"}'
-        )
+        try:
+            print(request, file=self._process.stdin, flush=True)
+            reply = json.loads(self._process.stdout.readline())
+        except (OSError, ValueError) as error:
+            raise Failure(
+                "The chart engine stopped. Check that vl-convert-python is installed and that memory is not short."
+            ) from error
         if "error" in reply:
-            raise RuntimeError(f"the chart engine failed: {reply['error']}")
+            raise Failure(f"The chart engine failed: {reply['error']}")
         return str(reply["svg"])
 
 

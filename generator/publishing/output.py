@@ -11,6 +11,7 @@ from pathlib import Path
 from uuid import uuid4
 
 from generator.errors import InputError
+from generator.publishing.failures import writing
 
 # Proves that a folder is ours, and lists the files in it that are.
 MARKER = ".error-digest"
@@ -34,14 +35,10 @@ def write_site(out: Path, files: dict[str, bytes]) -> None:
     check_folder(out)
     draft = out.with_name(f".{out.name}-{uuid4().hex}")
     try:
-        write_files(draft, files)
-        _carry_over(out, draft)
-        _swap(draft, out)
-    except OSError as error:
-        raise InputError(
-            f"{out}: cannot be written ({error.strerror or error}). "
-            "Check the folder above it, or choose another with --out."
-        ) from None
+        with writing(out, "Check the folder above it, or choose another with --out."):
+            write_files(draft, files)
+            _carry_over(out, draft)
+            _swap(draft, out)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
     for leftover in out.parent.glob(f".{out.name}-{'[0-9a-f]' * 32}"):
@@ -73,15 +70,15 @@ def replace_file(path: Path, data: bytes) -> None:
         raise InputError(f"{path}: this is not an ordinary file. Choose another.")
     draft = path.with_name(f".{path.name}-{uuid4().hex}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(data)
-        if path.exists():
-            shutil.copymode(path, draft)
-        draft.replace(path)
-    except OSError as error:
+        with writing(path, "Check its folder."):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(data)
+            if path.exists():
+                shutil.copymode(path, draft)
+            draft.replace(path)
+    finally:
         with suppress(OSError):
             draft.unlink()
-        raise InputError(f"{path}: cannot be written ({error.strerror}). Check its folder.") from None
 
 
 def _carry_over(out: Path, draft: Path) -> None:

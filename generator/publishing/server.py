@@ -14,6 +14,7 @@ from uuid import uuid4
 from generator.config.document import read_document
 from generator.errors import InputError
 from generator.publishing.build import build, stamp
+from generator.publishing.failures import described
 from generator.publishing.theme import Theme
 
 _VERSION_PATH = "__version"
@@ -37,20 +38,22 @@ class Preview:
         try:
             built = build(self._config)
         except Exception as error:
-            problems = error.problems if isinstance(error, InputError) else (f"The build failed: {error!r}",)
+            problems = error.problems if isinstance(error, InputError) else (described(error),)
             self.state = (uuid4().hex, {}, problems)
             for problem in problems:
                 self._say(f"error: {problem}")
         else:
             self.state = (uuid4().hex, built.files, ())
-            for name, dataset in built.datasets.items():
-                self._say(f"{name}: {dataset['terminal'][0]}")
+            for line in built.summary():
+                self._say(line)
 
     def _sources(self) -> list[tuple[Path, int, int]]:
         """Polling these few files also follows data that lies outside the folder, or is saved by replacing it."""
         folder = self._config.parent
-        paths = [self._config, *(folder / "content").rglob("*"), *(folder / "templates").rglob("*")]
-        with suppress(InputError, AttributeError, KeyError, TypeError):
+        paths = [self._config]
+        # Whatever is wrong with these files, it is for the build to report.
+        with suppress(Exception):
+            paths += [*(folder / "content").rglob("*"), *(folder / "templates").rglob("*")]
             document = read_document(self._config)
             paths += [document.locate(table["file"]) for table in document.tables["datasets"].values()]
         return [(path, *stamp(path)) for path in paths]

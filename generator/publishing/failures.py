@@ -1,0 +1,43 @@
+"""Trouble that no change to the input would mend, told apart from trouble that one would."""
+
+import errno
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from generator.errors import InputError
+
+_OF_THE_MACHINE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
+
+
+class Failure(RuntimeError):
+    """The machine or a part of the product failed. The message is fit for the user."""
+
+
+def is_bad_path(error: OSError) -> bool:
+    return error.filename is not None and error.errno not in _OF_THE_MACHINE
+
+
+@contextmanager
+def writing(path: Path, advice: str) -> Iterator[None]:
+    """`advice` is for a path that cannot be used. It would not help with a full disk."""
+    try:
+        yield
+    except OSError as error:
+        message = f"{path}: cannot be written ({error.strerror or error})."
+        if error.errno in _OF_THE_MACHINE:
+            raise Failure(message) from error
+        raise InputError(f"{message} {advice}") from None
+
+
+def described(error: BaseException) -> str:
+    if isinstance(error, Failure):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "The machine ran out of memory. Close other programs, or use a smaller file."
+    if isinstance(error, OSError):
+        return f"The machine failed: {error}."
+    return (
+        f"error-digest itself failed ({type(error).__name__}: {str(error)[:200]}). "
+        "Set ERROR_DIGEST_TRACEBACK=1 to see where."
+    )
