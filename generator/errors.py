@@ -78,13 +78,18 @@ def listed(values: Iterable[object], most: int = 30) -> str:
     return ", ".join(quoted(item) for item in items[:most]) + more
 
 
-def setting(key: str, value: bool | str | Sequence[str]) -> str:
+def setting(key: str, value: bool | str | Sequence[str] | dict[str, str]) -> str:
     """A fix, spelled both for digest.toml and for the command line."""
-    option = "--" + key.replace("_", "-")
+    option = "--" + {"slices": "slice", "features": "feature"}.get(key, key).replace("_", "-")
     if isinstance(value, bool):
         return f"{key} = true ({option})" if value else f"{key} = false (--no-{option[2:]})"
-    values = [value] if isinstance(value, str) else value
-    written = quoted(value) if isinstance(value, str) else f"[{listed(value)}]"
+    if isinstance(value, dict):
+        values = [f"{name}={each}" for name, each in value.items()]
+        written = "{ " + ", ".join(f"{quoted(name)} = {quoted(each)}" for name, each in value.items()) + " }"
+    elif isinstance(value, str):
+        values, written = [value], quoted(value)
+    else:
+        values, written = list(value), f"[{listed(value)}]"
     return f"{key} = {written} ({' '.join(f'{option} {quoted(item)}' for item in values)})"
 
 

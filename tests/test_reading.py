@@ -135,10 +135,10 @@ def test_a_variant_gives_the_clean_result(tmp_path, name):
         ("actual,predicted\ncat,dog\ndog,dog", {}, ["which is yes", "--yes"]),
         ("actual,predicted\nlate,late\non time,late", {"yes": "lte"}, ['Did you mean "late"']),
         ("actual,predicted\nlate,late\nok,late\nok,ok\nlost,ok", {"yes": "late"}, ["row 5", '"lost"']),
-        ("actual,predicted\nx,x\n,x", {}, ["which is yes"]),
+        ("actual,predicted\nx,x\n,x", {}, ['"x" or empty', "--blank-means", "--yes"]),
         ("actual,predicted\nyes,ys\nno,no", {}, ["row 2", '"ys"']),
         ("a,b,c\nyes,no,no\nno,no,yes", {}, ['"a", "b", "c"', "--actual"]),
-        ("actual,prob_0,prob_1\n1,0.2,0.8\n0,0.6,0.4", {}, ["--predicted"]),
+        ("actual,prob_a,prob_b\n1,0.2,0.8\n0,0.6,0.4", {}, ["--predicted"]),
         ("actual,predicted\n1,1", {"actual": "actul"}, ['Did you mean "actual"']),
         ("actual,actual,predicted\n1,0,1", {"actual": "actual"}, ["2 columns are named"]),
         ("date,actual,predicted\n01/02/2024,1,1\n03/04/2024,0,1", {}, ["day-first or month-first", "date_order"]),
@@ -159,8 +159,8 @@ def test_a_variant_gives_the_clean_result(tmp_path, name):
         ("actual,predicted\n1,1\n0.5,0", {"yes": 1}, ['"0.5"', "--ignore"]),
         ("actual,predicted\nlate,late\n?,late", {"yes": "late"}, ['"?"', "--ignore"]),
         ("prediction,correct\nyes,yes\nno,yes\nno,no", {}, ["whether the prediction was right"]),
-        ("y_true,proba_0\n1,0.1\n0,0.8", {}, ["--predicted"]),
-        ("prediction,probability,outcome\nno,90%,no\nyes,70%,yes", {}, ["--predicted"]),
+        ("y_true,proba_0\n1,0.1\n0,0.8", {}, ["chance of no", "--scores-mean"]),
+        ("prediction,probability,outcome\nno,90%,no\nyes,70%,yes", {}, ["confidence", "--scores-mean"]),
         ("likelihood (1-5),outcome\n4,1\n2,0\n5,1", {}, ["rating", "--scale"]),
         ("date,actual,predicted\n24-01-05,1,1\n24-01-20,1,1\n24-02-11,0,0", {}, ["year or a day"]),
         ("date,actual,predicted\nJan-05,1,1\nJan-06,1,1\nFeb-11,0,0", {}, ["year or a day"]),
@@ -290,8 +290,7 @@ def test_a_fatebook_export(cli):
         "Fog?,,Me,0.5,2024-03-06 08:00:0,,",
     ]
     write("export.csv", "\n".join([header, *rows]))
-    assert '--ignore "AMBIGUOUS"' in cli("report", "export.csv").err
-    ran = cli("report", "export.csv", "--json", "--ignore", "AMBIGUOUS", "--latest", "Question title")
+    ran = cli("report", "export.csv", "--json", "--latest", "Question title")
     assert ran.json["rows"] == {"read": 5, "usable": 2, "pending": 1, "left_out": 2}
     assert cells(chosen(ran.json)) == (1, 0, 0, 1)
     assert 'Took "Resolution"' in ran.err

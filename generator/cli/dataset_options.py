@@ -13,6 +13,8 @@ class Option:
     help: str
     repeats: bool = False
     flag: str | None = None
+    # It takes one value for all the predictors, or COLUMN=VALUE for each.
+    by_column: bool = False
 
     @property
     def name(self) -> str:
@@ -45,7 +47,9 @@ GROUPS = {
         Option("no", "LABEL", "the label that means no", repeats=True),
         Option("ignore", "LABEL", "an outcome to leave out", repeats=True),
         Option("scale", "SCALE", "probability, percent or score"),
-        Option("scores_mean", "WHAT", "event (the chance of yes), opposite, or answer (confidence in the answer)"),
+        Option(
+            "scores_mean", "WHAT", "event (the chance of yes), opposite, or answer (confidence in it)", by_column=True
+        ),
         Option("blank_means", "WHAT", "no or pending, where only the yeses are ticked"),
         Option("where", "CONDITION", 'keep rows such as "region = north" or "amount > 0"', repeats=True),
         Option("latest", "COLUMN", "keep only the latest row for each value", repeats=True),
@@ -102,6 +106,8 @@ def add_to(parser: argparse.ArgumentParser) -> None:
                 )
             else:
                 action, note = ("append", "; repeatable") if option.repeats else ("store", "")
+                if option.by_column:
+                    action, note = "append", f"; or COLUMN={option.value}, repeatable"
                 group.add_argument(
                     option.name, dest=option.key, action=action, metavar=option.value, help=option.help + note
                 )
@@ -113,7 +119,10 @@ def as_table(given: argparse.Namespace) -> dict[str, Any]:
     for option in OPTIONS:
         if (value := getattr(given, option.key)) is None:
             continue
-        if option.value and option.value.endswith("..."):
+        if option.by_column:
+            pairs = [each.rpartition("=") for each in value]
+            value = {name: _number(each) for name, _, each in pairs if name} or _number(value[-1])
+        elif option.value and option.value.endswith("..."):
             value = [_number(part) for each in value for part in each.replace(",", " ").split()]
         elif option.value in ("N", "N|COLUMN", "T"):
             value = _number(value)
@@ -128,6 +137,8 @@ def as_words(table: dict[str, Any]) -> list[str]:
     for option in OPTIONS:
         section, _, key = option.key.rpartition(".")
         value = (table.get(section, {}) if section else table).get(key)
+        if isinstance(value, dict):
+            value = [f"{name}={each}" for name, each in value.items()]
         if isinstance(value, bool):
             words.append(option.name if value else f"--no-{option.name[2:]}")
         elif value is not None:

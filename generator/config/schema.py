@@ -34,6 +34,7 @@ Numbers = Annotated[list[Number], BeforeValidator(_as_list)]
 Price = Annotated[float, Field(ge=0, le=1e15, allow_inf_nan=False), BeforeValidator(_number_if_numeric)]
 PriceOrColumn = Annotated[Price | str, BeforeValidator(_number_if_numeric)]
 Threshold = Annotated[Number | Literal["break-even", "tuned"], BeforeValidator(_number_if_numeric)]
+ScoresMean = Literal["event", "opposite", "answer"]
 
 
 class Section(BaseModel):
@@ -149,7 +150,7 @@ class Log(Outcomes):
     kind: Literal["log"] = "log"
     predicted: Texts = []
     scale: Literal["probability", "percent", "score"] | None = None
-    scores_mean: Literal["event", "opposite", "answer"] | None = None
+    scores_mean: ScoresMean | dict[str, ScoresMean] | None = None
 
 
 class Classes(Records):

@@ -19,6 +19,7 @@ RESERVED_NAMES = ("assets", "index")
 _EXPECTED = {
     "miss": "write a price of 0 or more (not negative), or the name of a column of prices",
     "false_yes": "write a price of 0 or more (not negative), or the name of a column of prices",
+    "scores_mean": 'write "event", "opposite" or "answer", or a table that gives one of them for each column',
     "threshold": 'write a number, "break-even" or "tuned"',
 }
 

@@ -8,7 +8,7 @@ import numpy as np
 from generator.config.schema import Classes
 from generator.datasets.dataset import Dataset
 from generator.datasets.records import Rows
-from generator.errors import InputError, quoted
+from generator.errors import Ambiguous, InputError, Reading, quoted
 from generator.reading.labels import read_labels
 from generator.reading.sheet import Column, Sheet
 from generator.reading.vocabulary import BLANK, fold
@@ -20,10 +20,11 @@ _NO_CLASS = BLANK - {"none"}
 
 def load(sheet: Sheet, config: Classes) -> Dataset:
     rows = Rows(sheet, config)
-    rows.find_columns(binary=False)
+    rows.find_columns()
     for name in (rows.roles["actual"], *rows.roles["predicted"]):
         if len(sheet.column(name).distinct[1]) > MOST_CLASSES * 10:
             raise _too_many(sheet)
+    _refuse_doubtful_blanks(rows, config)
     rows.keep_decided(_NO_CLASS)
     no_class = _NO_CLASS - {fold(label) for label in config.labels}
     blank = np.any([read_labels(rows.sheet.column(name)).among(no_class) for name in rows.roles["predicted"]], axis=0)
@@ -31,7 +32,7 @@ def load(sheet: Sheet, config: Classes) -> Dataset:
 
     key_of = class_key(config)
     if config.match_case is None:
-        _refuse_doubtful_case(rows.column("actual"))
+        _refuse_doubtful_spellings(rows.column("actual"))
     labels = {
         name: read_labels(rows.sheet.column(name), key_of) for name in (*rows.roles["predicted"], rows.roles["actual"])
     }
@@ -52,14 +53,33 @@ def class_key(config: Classes) -> Callable[[str], str]:
     return str.strip if config.match_case else fold
 
 
-def _refuse_doubtful_case(column: Column) -> None:
-    letters = {text for text in column.texts if len(text) == 1 and text.isalpha()}
-    if both := sorted(letter for letter in letters if letter.isupper() and letter.lower() in letters):
-        raise InputError(
-            f"{column.file}, column {quoted(column.name)}: "
-            f"{quoted(both[0])} and {quoted(both[0].lower())} could be one "
-            "class or two. Settle it with match_case = true (two) or match_case = false (one)."
+def _refuse_doubtful_blanks(rows: Rows, config: Classes) -> None:
+    """A model that answers "NA" may mean North America."""
+    said = {fold(text) for name in rows.roles["predicted"] for text in rows.sheet.column(name).texts}
+    doubtful = (said & _NO_CLASS) - {"", *map(fold, config.labels), *map(fold, config.ignore)}
+    column = rows.column("actual")
+    if name := next((text for text in column.texts if fold(text) in doubtful), None):
+        raise Ambiguous(
+            f"{column.file}, column {quoted(column.name)}: {quoted(name)} is among the outcomes and the predictions.",
+            Reading("it is a class", {"labels": [*config.labels, name]}),
+            Reading("it marks a missing value", {"ignore": [*config.ignore, name]}),
         )
+
+
+def _refuse_doubtful_spellings(column: Column) -> None:
+    """Spam and SPAM are one class, and so are 1 and 1.0. But A and a may be two, and so may 250.0 and 250.00."""
+    has_codes = any(re.fullmatch(r"\d+\.\d*[1-9]\d*", text) for text in column.texts)
+    first_spelling: dict[str, str] = {}
+    for text in sorted(column.texts):
+        other = first_spelling.setdefault(fold(text), text)
+        is_code = text[:1].isdigit() and (has_codes or ("." in text and "." in other))
+        if other != text and (len(text) == 1 or is_code):
+            raise Ambiguous(
+                f"{column.file}, column {quoted(column.name)}: {quoted(other)} and {quoted(text)} could be one class "
+                "or two.",
+                Reading("they are two classes", {"match_case": True}),
+                Reading("they are one", {"match_case": False}),
+            )
 
 
 def _too_many(sheet: Sheet) -> InputError:

@@ -9,11 +9,12 @@ from typing import Any
 import pyarrow
 
 from generator.config.schema import AnyDataset, Series
-from generator.datasets import columns
+from generator.datasets import headers
 from generator.datasets.dataset import Dataset
-from generator.datasets.records import named_columns
+from generator.datasets.packed import unpacked
+from generator.datasets.records import Rows, named_columns
 from generator.datasets.series.shapes import holds_a_series, names_a_series_column
-from generator.errors import InputError
+from generator.errors import Ambiguous, InputError
 from generator.reading.files import Source, read_sheet
 from generator.reading.filters import filtered
 from generator.reading.records import from_columns
@@ -37,6 +38,8 @@ def _load(config: AnyDataset, data: Path | Mapping[Any, Any]) -> Dataset:
         sheet = read_sheet(Source(data, config.file, config.sheet, config.encoding, fits, expected))
     else:
         sheet = from_columns(data, config.file)
+    if config.kind in ("log", "classes"):
+        sheet = unpacked(sheet)
     sheet = filtered(sheet, config.where, config.decimal, config.date_order)
     dataset: Dataset = import_module(f"generator.datasets.{_MODULES[config.kind]}").load(sheet, config)
     return dataset
@@ -45,7 +48,7 @@ def _load(config: AnyDataset, data: Path | Mapping[Any, Any]) -> Dataset:
 def _is_expected(header: str, config: AnyDataset) -> bool:
     if isinstance(config, Series):
         return names_a_series_column(header, config)
-    return columns.names_a_role(header) or any(fold(header) == fold(name) for _, name in named_columns(config))
+    return headers.names_a_role(header) or any(fold(header) == fold(name) for _, name in named_columns(config))
 
 
 def _fits(sheet: Sheet, config: AnyDataset) -> bool:
@@ -53,9 +56,7 @@ def _fits(sheet: Sheet, config: AnyDataset) -> bool:
     if isinstance(config, Series):
         return holds_a_series(sheet, config)
     try:
-        taken = [sheet.column(name).name for _, name in named_columns(config)]
-        binary = config.kind != "classes"
-        actual = sheet.column(config.actual) if config.actual else columns.find_actual(sheet, taken, binary)
-        return config.kind == "table" or bool(config.predicted or columns.find_predicted(sheet, actual, taken, binary))
-    except InputError:
-        return False
+        Rows(unpacked(sheet), config).find_columns()
+    except InputError as error:
+        return isinstance(error, Ambiguous)
+    return True

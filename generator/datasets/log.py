@@ -3,36 +3,52 @@
 import numpy as np
 
 from generator.config.schema import Log
-from generator.datasets.answers import read_outcomes, read_predictions
+from generator.datasets import blanks, direction
+from generator.datasets.answers import read_outcomes
 from generator.datasets.dataset import Dataset
+from generator.datasets.predictions import read_predictions
 from generator.datasets.records import Rows
-from generator.errors import InputError, Problems, quoted
+from generator.errors import InputError, Problems, listed, quoted
 from generator.reading.sheet import Sheet
+from generator.reading.vocabulary import fold
 
 
 def load(sheet: Sheet, config: Log) -> Dataset:
     rows = Rows(sheet, config)
-    rows.find_columns(binary=True)
+    rows.find_columns()
+    names = rows.roles["predicted"]
+    _check_scores_mean(config, names)
+    blanks.refuse_unused_checkboxes(rows.sheet, config, [rows.roles["actual"], *names])
     rows.keep_decided()
     actual, meaning = read_outcomes(rows.column("actual"), config)
-    problems = Problems()
-    predictions, scales = {}, {}
-    for name in rows.roles["predicted"]:
+    problems, read = Problems(), {}
+    for name in names:
         with problems.gather():
-            predictions[name], scales[name] = read_predictions(
-                rows.sheet.column(name), meaning, config, sheet.separator
-            )
-            if scales[name] == "score" and config.threshold == "break-even":
+            read[name] = read_predictions(rows.sheet.column(name), meaning, config, sheet.separator)
+            if read[name].scale == "answers":
+                blanks.refuse_doubtful_ticks(rows.sheet.column(name), config)
+            if read[name].scale == "score" and config.threshold == "break-even":
                 raise InputError(
                     f"{quoted(name)} holds scores, and break-even needs probabilities. "
                     'Use threshold = "tuned" or a number.'
                 )
     problems.raise_any()
+    scene = direction.Scene(rows.sheet, config, rows.layout, meaning, rows.roles["actual"], names)
+    understood = direction.as_chances_of_yes(scene, read)
+    predictions = {name: each.values for name, each in understood.items()}
     # Predictors are compared on the same rows, so a row that lacks one prediction is left out for all.
     blank = np.any([np.isnan(scores) for scores in predictions.values()], axis=0)
     if blank.any():
         rows.sheet = rows.sheet.without(blank, "lacked a prediction")
         actual, predictions = actual[~blank], {name: scores[~blank] for name, scores in predictions.items()}
     dataset = rows.dataset(actual, predictions, config)
-    dataset.scales, dataset.folds = scales, rows.test_period(dataset.cases)
+    direction.refuse_doubtful(scene, read, dataset.cases)
+    dataset.scales = {name: each.scale for name, each in understood.items()}
+    dataset.folds = rows.test_period(dataset.cases)
     return dataset
+
+
+def _check_scores_mean(config: Log, predicted: list[str]) -> None:
+    for name in config.scores_mean if isinstance(config.scores_mean, dict) else ():
+        if fold(name) not in map(fold, predicted):
+            raise InputError(f"scores_mean: {quoted(name)} is not among the predictors {listed(predicted)}.")

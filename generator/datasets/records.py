@@ -1,15 +1,19 @@
 """What the kinds with one row per case share: which rows count, and their dates, groups, slices and amounts."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from generator.cases import Cases, Flags, Floats, Folds
-from generator.config.schema import AnyDataset, Priced, Records
-from generator.datasets import columns
+from generator.config.schema import AnyDataset, Classes, Log, Outcomes, Priced, Records, Table
+from generator.datasets import blanks, columns, headers
 from generator.datasets.dataset import Dataset
+from generator.datasets.exports import Layout, recognise
+from generator.datasets.roles import Search, find_roles
+from generator.datasets.samples import Sample, samples
 from generator.errors import InputError, Problems, quoted, setting
 from generator.reading.dates import Times, read_date, read_dates
 from generator.reading.labels import Labels, read_identities, read_labels
@@ -38,7 +42,7 @@ class Rows:
     """The rows of a sheet on their way to becoming cases."""
 
     sheet: Sheet
-    config: Records
+    config: Log | Classes | Table
     roles: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -67,21 +71,37 @@ class Rows:
     def column(self, key: str) -> Column:
         return self.sheet.column(self.roles[key])
 
-    def settle(self, key: str, found: Column | list[Column] | None, meaning: str) -> None:
-        if found:
-            self.roles[key] = [column.name for column in found] if isinstance(found, list) else found.name
-            names = " and ".join(map(quoted, self.roles[key] if isinstance(found, list) else [found.name]))
-            self.sheet.account.assume(f"Took {names} as {meaning} ({key}).")
+    @cached_property
+    def _samples(self) -> dict[int, Sample]:
+        return samples(self.sheet)
 
-    def find_columns(self, binary: bool, predicted: bool = True) -> None:
-        sheet, known = self.sheet, columns.from_known_export
-        if "actual" not in self.roles:
-            found = known(sheet, "actual") or columns.find_actual(sheet, self.taken(), binary)
-            self.settle("actual", found, "what happened")
-        if predicted and "predicted" not in self.roles:
-            export = known(sheet, "predicted")
-            every = [export] if export else columns.find_predicted(sheet, self.column("actual"), self.taken(), binary)
-            self.settle("predicted", every, "the prediction")
+    @cached_property
+    def layout(self) -> Layout:
+        return recognise(list(self._samples.values()))
+
+    def free(self, *but: str) -> list[Sample]:
+        used = {index for name in self.taken(*but) for index in self.sheet.matches(name)}
+        return [sample for index, sample in self._samples.items() if index not in used]
+
+    def settle(self, key: str, found: Column | Sample | list[Sample] | None, meaning: str) -> None:
+        if found and key not in self.roles:
+            names = [column.name for column in (found if isinstance(found, list) else [found])]
+            self.roles[key] = names if isinstance(found, list) else found.name
+            self.sheet.account.assume(f"Took {' and '.join(map(quoted, names))} as {meaning} ({key}).")
+
+    def find_columns(self) -> None:
+        sheet, export = self.sheet, self.layout.export
+        named = {name: self._samples[sheet.matches(name)[0]] for name in self.taken()}
+        yes = frozenset(map(fold, getattr(self.config, "yes", [])))
+        actual, predicted = find_roles(
+            Search(sheet, self.config.kind, self.layout, self.free(), yes),
+            named.get(self.roles.get("actual", "")),
+            [named[name] for name in self.roles.get("predicted", [])],
+        )
+        if export.tool:
+            sheet.account.assume(f"The file was read as an export of {export.tool}.")
+        self.settle("actual", actual, "what happened")
+        self.settle("predicted", predicted, "the prediction")
         in_use = self.config.against
         if predicted and in_use and sheet.matches(in_use) not in [[], *map(sheet.matches, self.roles["predicted"])]:
             self.roles["predicted"] = [*self.roles["predicted"], in_use]
@@ -90,31 +110,58 @@ class Rows:
                 f"{sheet.file}: over the limit of {MOST_PREDICTORS} predictors. Name fewer in `predicted`."
             )
         if "time" not in self.roles:
-            self.settle("time", known(sheet, "time") or columns.find_time(sheet, self.taken()), "the date")
+            self.settle("time", self.layout.one(export.time) or columns.find_time(self.free()), "the date")
+        self._refuse_several_forecasters()
+
+    def _refuse_several_forecasters(self) -> None:
+        """With `latest`, one person's or model's forecast would replace another's."""
+        config, free = self.config, self.free("slices") if self.config.latest else self.free()
+        known = self.layout.one(self.layout.export.forecaster)
+        for column in free:
+            is_named = headers.has(column.name, headers.FORECASTER) and not column.holds_numbers
+            if column is known or (config.latest and is_named and self._varies_within_latest(column.whole)):
+                columns.refuse_several_forecasters(column.whole, config.where, config.slices, config.latest)
+
+    def _varies_within_latest(self, column: Column) -> bool:
+        first, own = read_identities(self.sheet.column(self.roles["latest"][0])), read_identities(column)
+        last = np.zeros(first.max(initial=0) + 1, own.dtype)
+        last[first] = own
+        return bool((last[first] != own).any())
 
     def keep_decided(self, blank: frozenset[str] = PENDING) -> None:
         """Drops superseded, pending and ignored rows, and those that stand for no case."""
+        config = self.config
         if "latest" in self.roles:
             self.sheet = self.sheet.without(self._superseded(), "were replaced by a later forecast")
-        outcomes = read_labels(self.column("actual"))
-        ignored = outcomes.among({fold(label) for label in self.config.ignore})
-        meant = {fold(label) for key in ("yes", "no", "labels") for label in getattr(self.config, key, [])}
-        meant |= {fold(self.config.words.yes), fold(self.config.words.no)}
+        outcomes, unwanted = read_labels(self.column("actual")), {*map(fold, config.ignore)}
+        ignored = outcomes.among(unwanted | {*map(fold, self.layout.export.ignore)})
+        meant = {fold(label) for key in ("yes", "no", "labels") for label in getattr(config, key, [])}
+        meant |= {fold(config.words.yes), fold(config.words.no)}
+        if isinstance(config, Outcomes):
+            blanks.refuse_doubtful_ticks(self.column("actual"), config)
+            meant |= {""} if blanks.blank_is_no(self.column("actual"), config) else set()
         pending = outcomes.among(blank - meant) & ~ignored
         self.sheet.account.pending += int(np.count_nonzero(pending))
         self.sheet = self.sheet.keep(~pending).without(ignored[~pending], "had an outcome that is set to be ignored")
+        for name in self.roles.get("predicted", []) if unwanted else ():
+            self.sheet = self.sheet.without(
+                self._is_ignored(name, unwanted), "had a prediction that is set to be ignored"
+            )
         if (weight := self._weight()) is not None:
             self.sheet = self.sheet.without(weight == 0, "had a count of 0")
 
+    def _is_ignored(self, name: str, unwanted: set[str]) -> Flags:
+        """Ties may be ignored as outcomes of 0.5, and that is still a fine probability."""
+        if self._samples[self.sheet.matches(name)[0]].holds_numbers and self.config.kind != "classes":
+            unwanted = {key for key in unwanted if not any(map(str.isdigit, key))}
+        return read_labels(self.sheet.column(name)).among(unwanted) if unwanted else np.zeros(len(self.sheet), bool)
+
     def dataset(self, actual: NDArray[Any], predictions: dict[str, NDArray[Any]], config: AnyDataset) -> Dataset:
         if "group" not in self.roles:
-            unshown = [*self.taken("latest"), *self.roles.get("show", [])]
-            export = columns.from_known_export(self.sheet, "group")
-            found = (
-                export
-                if export and not self._is_among(export, unshown)
-                else columns.find_group(self.sheet, actual, unshown)
-            )
+            unshown = columns.unclaimed(self.sheet, [*self.taken("latest"), *self.roles.get("show", [])])
+            known = self.layout.one(self.layout.export.group)
+            found = next((column for column in unshown if known and column.name == known.name), None)
+            found = found or columns.find_group(unshown, actual)
             self.settle("group", found, "the group of rows that are not independent")
         problems = Problems()
         time = problems.attempt(self._time)
@@ -137,7 +184,7 @@ class Rows:
         )
         shown = [self.sheet.column(name) for name in self.roles.get("show", [])]
         identifying = [column.distinct[0] for column in shown] + ([] if cases.group is None else [cases.group])
-        blanks = [labels.among({""}) for labels in slices.values()]
+        gaps = [labels.among({""}) for labels in slices.values()]
         return Dataset(
             config=config,
             account=self.sheet.account,
@@ -147,7 +194,7 @@ class Rows:
             row_numbers=self.sheet.rows,
             shown=shown,
             inputs=[*identifying, *predictions.values(), *cases.slices.values()] if identifying else [],
-            gaps=np.any(blanks, axis=0) if blanks else None,
+            gaps=np.any(gaps, axis=0) if gaps else None,
             hints=self._hints(),
         )
 
@@ -164,9 +211,6 @@ class Rows:
             )
         return folds
 
-    def _is_among(self, column: Column, names: list[str]) -> bool:
-        return any(self.sheet.column(name) is column for name in names)
-
     def _time(self) -> Times | None:
         return read_dates(self.column("time"), self.config.date_order) if "time" in self.roles else None
 
@@ -175,6 +219,8 @@ class Rows:
         if time is None:
             self.sheet.account.assume("With no dates, the latest forecast is the one lowest in the file.")
         first, *others = (self.sheet.column(name) for name in self.roles["latest"])
+        if option := self.layout.one(self.layout.export.option):
+            others.append(self.sheet.column(option.name))
         keys = [read_identities(first), *(read_labels(column).codes for column in others)]
         order = np.lexsort(keys if time is None else np.vstack([time.view(np.int64), *keys]))
         superseded = np.zeros(len(order), bool)

@@ -49,7 +49,7 @@ class TableDataset(Dataset):
 
 def load(sheet: Sheet, config: Table) -> Dataset:
     rows = Rows(sheet, config)
-    rows.find_columns(binary=True, predicted=False)
+    rows.find_columns()
     rows.keep_decided()
     dataset = rows.dataset(read_outcomes(rows.column("actual"), config)[0], {}, config)
     if not len(dataset.cases):

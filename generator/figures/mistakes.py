@@ -91,7 +91,8 @@ def _row(study: Scored, voice: Voice, mistake: Mistake) -> Row:
     shown = [shortened(text, 200) for text in dataset.describe(origin)]
     if isinstance(study, BinaryStudy):
         said, actual = (voice.no, voice.yes) if cases.actual[position] else (voice.yes, voice.no)
-        if study.scale != "answers":
+        # A column that the product picked may hold anything, so its values stay private until the author names it.
+        if study.scale != "answers" and (dataset.models or getattr(dataset.config, "predicted", None)):
             score = float(cases.predictions[name][position])
             said += f" ({exact(float(f'{score:.4g}'))})"
     else:

@@ -1,0 +1,108 @@
+"""The files that other tools save: which column is which, and what their scores mean."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from generator.datasets import headers
+from generator.datasets.samples import Sample
+
+
+@dataclass(frozen=True)
+class Export:
+    """Patterns for whole headers. A file is this tool's when it has the `answers` and `scores`, and any `sign`."""
+
+    tool: str
+    scores: str
+    answers: str = ""
+    sign: str = ""
+    actual: str = ""
+    time: str = ""
+    group: str = ""
+    # The score is the chance of the answer beside it, and not the chance of yes.
+    is_confidence: bool = False
+    # Anyone might choose these headers, so the cells must look like a confidence too.
+    has_common_headers: bool = False
+    forecaster: str = ""
+    # Tells apart the forecasts that share a group and do not replace each other.
+    option: str = ""
+    ignore: tuple[str, ...] = ()
+
+
+EXPORTS = (
+    Export("PyCaret", "prediction_score", "prediction_label", is_confidence=True),
+    Export("PyCaret", "prediction_score_.+", "prediction_label"),
+    Export("PyCaret", "Score_.+", "Label"),
+    Export("PyCaret 2 or a Hugging Face pipeline", "score", "label", is_confidence=True, has_common_headers=True),
+    Export("a Hugging Face pipeline", r".+\.score", r".+\.label", is_confidence=True, has_common_headers=True),
+    Export("Azure ML", "Scored Probabilities.*", "Scored Labels"),
+    Export("H2O", r"p-?\d+", "predict"),
+    Export("Weka", "prediction|distribution", "predicted", sign="inst#", actual="actual", is_confidence=True),
+    Export("tidymodels", r"\.pred_(?!class$).+", r"\.pred_class"),
+    Export("Spark ML", "probability", "prediction", sign="rawPrediction|features", actual="label"),
+    Export(
+        "Fatebook",
+        r"Forecast \(scale = 0-1\)",
+        actual="(Question )?Resolution",
+        time="Forecast created at",
+        group="Question title",
+        forecaster="Forecast created by",
+        option="Multiple choice option",
+        ignore=("AMBIGUOUS",),
+    ),
+)
+_NO_EXPORT = Export("", "")
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A file's columns, seen as an export's. A file that is no known export matches nothing."""
+
+    export: Export
+    columns: list[Sample]
+
+    def all(self, pattern: str) -> list[Sample]:
+        return [column for column in self.columns if re.fullmatch(pattern, column.name, re.IGNORECASE)]
+
+    def one(self, pattern: str) -> Sample | None:
+        found = self.all(pattern)
+        return found[0] if len(found) == 1 else None
+
+    @property
+    def scores(self) -> list[Sample]:
+        return self.all(self.export.scores)
+
+    @property
+    def answers(self) -> Sample | None:
+        return self.one(self.export.answers)
+
+
+def recognise(columns: list[Sample]) -> Layout:
+    for export in EXPORTS:
+        layout = Layout(export, columns)
+        is_whole = layout.scores and all(layout.all(pattern) for pattern in (export.answers, export.sign) if pattern)
+        if is_whole and (not export.has_common_headers or _is_answer_and_confidence(layout)):
+            return layout
+    return Layout(_NO_EXPORT, columns)
+
+
+def _is_answer_and_confidence(layout: Layout) -> bool:
+    """The other reading is an outcome beside a score, in a file that kept only the rows with a high score."""
+    answers, score = layout.answers, layout.one(layout.export.scores)
+    if not (answers and score and score.holds_chances and len(answers.keys) > 1):
+        return False
+    others = [column for column in layout.columns if column is not answers]
+    is_never_unsure = np.nanmin(score.numbers) >= 1 / len(answers.keys) and not answers.follows(score)
+    is_last_pair = layout.columns[-2:] == [answers, score] and np.count_nonzero(score.filled) >= 10
+    outcomes = [
+        column
+        for column in others
+        if headers.has(column.name, headers.OUTCOME) or (is_last_pair and _could_be_outcome(column, answers))
+    ]
+    return bool(is_never_unsure and outcomes)
+
+
+def _could_be_outcome(column: Sample, answers: Sample) -> bool:
+    is_alike = column.holds_answers or column.shares_labels_with(answers)
+    return is_alike and not headers.has(column.name, headers.PREDICTION, headers.WAS_RIGHT)

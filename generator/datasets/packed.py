@@ -1,0 +1,54 @@
+"""Cells that hold a model's whole output, taken apart into plain columns."""
+
+import re
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from generator.datasets import headers
+from generator.reading import arrays
+from generator.reading.sheet import Column, Sheet
+
+_NUMBER = r"[\d.]+(?:[eE][-+]?\d+)?"
+# The chances of class 0 and class 1, as Spark ML, NumPy and JSON print them.
+_PAIR = rf"^(?:DenseVector\(|\{{.*\"values\": ?)?\[\s*{_NUMBER}[,\s]+({_NUMBER})\s*\][)}}]?$"
+_PIPELINE_ANSWER = re.compile(rf"""\{{["']label["']: ?["'](.*?)["'], ?["']score["']: ?({_NUMBER})\}}""")
+
+
+def unpacked(sheet: Sheet) -> Sheet:
+    for index, header in enumerate(sheet.headers):
+        column = sheet.column_at(index)
+        first = next(filter(None, column.head(20).texts), "")
+        if re.match(_PAIR, first) and headers.has(header, headers.PROBABILITY):
+            codes, texts = column.distinct
+            seconds = pc.replace_substring_regex(texts, _PAIR, r"\1")
+            sheet = _with_column(sheet, header, pa.chunked_array([arrays.take(seconds, codes)]))
+            sheet.account.assume(f"Of the two chances in each cell of “{header}”, the second was read.")
+        elif _PIPELINE_ANSWER.search(first) and first.startswith(("{", "[")):
+            labels, scores = zip(*map(_likeliest, column.texts), strict=True)
+            sheet = _with_texts(sheet, f"{header}.label", column, list(labels))
+            sheet = _with_texts(sheet, f"{header}.score", column, list(scores))
+        elif header == "distribution" and sheet.matches("inst#"):
+            sheet = _with_texts(sheet, header, column, [_starred(text) for text in column.texts])
+    return sheet
+
+
+def _with_column(sheet: Sheet, header: str, cells: Any) -> Sheet:
+    columns = [(name, sheet.column_at(index).cells) for index, name in enumerate(sheet.headers) if name != header]
+    names, kept = zip(*columns, (header, cells), strict=True)
+    return Sheet(sheet.file, list(names), list(kept), sheet.rows, sheet.account, sheet.preamble, sheet.separator)
+
+
+def _with_texts(sheet: Sheet, header: str, source: Column, texts: list[str]) -> Sheet:
+    return _with_column(sheet, header, arrays.take(arrays.from_strings(texts), source.distinct[0]))
+
+
+def _likeliest(text: str) -> tuple[str, str]:
+    """A Hugging Face pipeline gives one label with its score, or a list of them."""
+    return max(_PIPELINE_ANSWER.findall(text), key=lambda found: float(found[1]), default=("", ""))
+
+
+def _starred(text: str) -> str:
+    """Weka stars the chance of its answer. Of two classes, the first one's chance tells the other's."""
+    return str(1 - float(text)) if re.fullmatch(r"[01](\.\d+)?", text) else text.removeprefix("*")
