@@ -17,8 +17,8 @@ from generator.datasets.series.shapes import holds_a_series, names_a_series_colu
 from generator.errors import Ambiguous, InputError
 from generator.reading.files import Source, read_sheet
 from generator.reading.filters import filtered
-from generator.reading.records import from_columns
 from generator.reading.sheet import Sheet
+from generator.reading.typed import from_columns
 from generator.reading.vocabulary import fold
 
 # Each module has load(sheet, config).

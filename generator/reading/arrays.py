@@ -1,9 +1,11 @@
 """Arrow to NumPy and back. Arrow's own converters import pandas, which takes longer than reading a small log."""
 
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 
@@ -33,3 +35,26 @@ def from_strings(cells: list[str]) -> Any:
 
 def scalar(text: str) -> Any:
     return from_strings([text])[0]
+
+
+def matching(texts: Any, pattern: str) -> NDArray[np.bool_]:
+    return to_numpy(pc.match_substring_regex(texts, pattern), np.bool_)
+
+
+def among(texts: Any, words: Collection[str]) -> NDArray[np.bool_]:
+    """Which texts are one of these lower-case words, in any case."""
+    return to_numpy(pc.is_in(pc.ascii_lower(texts), from_strings(list(words))), np.bool_)
+
+
+def distinct(texts: Any) -> tuple[NDArray[np.int32], list[str]]:
+    """Each text's code, and the text that each code stands for."""
+    encoded = pc.dictionary_encode(texts)
+    return to_numpy(encoded.indices, np.int32), encoded.dictionary.to_pylist()
+
+
+def distinct_but_for_digits(texts: Any) -> NDArray[np.int32]:
+    """One code for texts that differ only in their digits, such as $12.50 and $99.95."""
+    nulls, offsets, characters = texts.buffers()
+    masked = pa.py_buffer(bytes(characters or b"").translate(bytes.maketrans(b"123456789", b"000000000")))
+    outlines = pa.Array.from_buffers(texts.type, len(texts), [nulls, offsets, masked], offset=texts.offset)
+    return to_numpy(pc.dictionary_encode(outlines).indices, np.int32)

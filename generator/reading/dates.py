@@ -1,9 +1,9 @@
 """Dates as people write them. Where day and month could be swapped, the user is asked."""
 
 import re
-from contextlib import suppress
-from datetime import date
-from functools import lru_cache
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -11,60 +11,40 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from generator.errors import InputError, quoted, setting
+from generator.errors import InputError, Reading, quoted
 from generator.reading import arrays
+from generator.reading.date_formats import PARTS, Spelling, spell_clock, spell_day, zone_offset
 from generator.reading.sheet import Column
 from generator.reading.vocabulary import NO_NUMBER
 
 Times = NDArray[np.datetime64]
+# Seconds by which each time's clock is ahead of UTC; NaN where it names no zone.
+Offsets = NDArray[np.float64]
 
-_DAY = 86_400
-_EPOCH = date(1970, 1, 1).toordinal()
+_ORDERS = ("day-first", "month-first")
+_NO_TIME = np.datetime64("NaT", "s")
+# The day that a format without a date falls on.
+_CLOCK_EPOCH = np.datetime64("1900-01-01", "s")
 _SPREADSHEET_EPOCH = -25_569
-_NO_TIME = np.iinfo(np.int64).min
-_MONTHS = (
-    "jan jän ene gen sty янв",
-    "feb fév fev lut фев",
-    "mar mär mrz mrt maa мар",
-    "apr avr abr kwi апр",
-    "may mai mag mei maj май мая",
-    "jun juin giu cze июн",
-    "jul juil lug lip июл",
-    "aug aoû aou ago sie авг",
-    "sep set wrz сен",
-    "oct okt ott out paź окт",
-    "nov lis ноя",
-    "dec dez déc dic gru дек",
-)
-_WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+")
-_CLOCK = re.compile(
-    r"(?:[t\s,]+|\sat\s)(\d{1,2}):(\d{1,2})(?::(\d{1,2})(?:[.,]\d+)?)?\s*([ap])?(?:\.?m\.?)?"
-    r"\s*(?:z|[a-z]{3,4})?\s*(?:[+-]\d\d:?(?:\d\d)?)?(?:\s*\(.*\))?$"
-)
+_HOUR, _DAY = 3600, 86_400
+# Seconds, or thousandths and finer parts of one, since 1970; or a spreadsheet's count of days.
+_COUNT = r"^(\d{10}(\d{3}){0,3}(\.\d+)?|[1-7]\d{4}([.,]\d+)?)$"
 
 
 def read_dates(column: Column, order: str | None) -> Times:
-    """Times to the second as their writer's clock showed them, whatever the zone. NaT where a cell is blank."""
+    """Times to the second, in the order in which they happened. NaT where a cell is blank."""
     if pa.types.is_timestamp(column.cells.type) or pa.types.is_date(column.cells.type):
-        return _seconds(column.cells)
+        return _on_one_clock(column, *_stored(column.cells))
     codes, texts = column.distinct
-    if len(texts) > 1000:
-        with suppress(pa.ArrowInvalid):
-            is_iso = pc.all(pc.match_substring_regex(texts.slice(0, 1000), r"^[\d\-:.+TZ ]*$")).as_py()
-            return _seconds((pc.utf8_slice_codeunits(texts, 0, 19) if is_iso else texts).cast(pa.timestamp("s")))[codes]
-    readings = np.array([_readings(text) for text in _without_fiscal_ends(column.texts)], np.int64).reshape(-1, 2)
-    blank = np.array([text.lower() in NO_NUMBER for text in column.texts], bool)
-    day_first, month_first = (readings[:, side] != _NO_TIME for side in (0, 1))
-    if (unreadable := ~(day_first | month_first | blank)).any():
-        raise column.fault(unreadable[codes], "is not a date", "Write dates as in 2024-07-31.")
-    if order is None and (readings[:, 0] != readings[:, 1]).any():
-        order = _evident_order(column, day_first & ~month_first, month_first & ~day_first, readings)
-        column.account.assume(f"Dates in {quoted(column.name)} were read {order}.")
-    times = readings[:, int(order == "month-first")]
-    if (impossible := (times == _NO_TIME) & ~blank).any():
-        raise column.fault(impossible[codes], f"is not a date when read {order}", "Write all dates in one order.")
-    _refuse_doubtful_years(column, times[~blank])
-    return times.view("datetime64[s]")[codes]
+    texts = _periods_spelled_out(texts)
+    filled = ~arrays.among(texts, NO_NUMBER)
+    times = np.full(len(texts), _NO_TIME)
+    try:
+        clocks, offsets = _iso(texts if filled.all() else arrays.take(texts, np.flatnonzero(filled)))
+    except pa.ArrowInvalid:
+        clocks, offsets = _written(column, pc.utf8_lower(texts), filled, order)
+    times[filled] = _on_one_clock(column, clocks, offsets)
+    return times[codes]
 
 
 def read_span(text: str, key: str, order: str | None) -> tuple[np.datetime64, np.datetime64]:
@@ -72,139 +52,194 @@ def read_span(text: str, key: str, order: str | None) -> tuple[np.datetime64, np
     start = read_date(text, key, order)
     if ":" in text:
         return start, start + np.timedelta64(1, "s")
-    numbers = re.findall(r"\d+", text.removesuffix(".0"))
-    is_day = len(numbers) + bool(re.search(r"[^\W\d]{3}", text)) > 2 or len(numbers[0]) > 6
-    months = 3 if "q" in text.lower() else 12 if re.fullmatch(r"\d{4}(\.0)?", text) else 1
-    end = start + np.timedelta64(1, "D") if is_day else start.astype("datetime64[M]") + np.timedelta64(months, "M")
+    day = spell_day(text.lower().strip(), order or "day-first") or spell_day(text.lower().strip(), "month-first")
+    if day is None or "%d" in day.format:
+        return start, start + np.timedelta64(1, "D")
+    months = 3 if "q" in text.lower() else 1
+    end = start.astype("datetime64[M]") + np.timedelta64(12 if day.format == "%Y" else months, "M")
     return start, end.astype("datetime64[s]")
 
 
 def read_date(text: str, key: str, order: str | None) -> np.datetime64:
     """A date given in the config."""
-    day_first, month_first = _readings(text)
-    possible = {day_first, month_first} - {_NO_TIME}
-    if len(possible) == 2 and order:
-        possible = {day_first if order == "day-first" else month_first}
-    if len(possible) != 1:
+    if year := re.fullmatch(r"(\d{4})\.1", text):
+        raise InputError(
+            f"{key}: {text} could be January, or October with its last zero lost. "
+            f'Write "{year[1]}-01" or "{year[1]}-10".'
+        )
+    possible = _readings(text)
+    if order in possible:
+        return possible[order]
+    if len(set(possible.values())) != 1:
         raise InputError(f"{key}: {quoted(text)} is not a clear date. Write it as in 2024-07-31, 2024-07 or 2024.")
-    return np.datetime64(possible.pop(), "s")
+    return next(iter(possible.values()))
 
 
 def is_date(text: str) -> bool:
-    return max(_readings(text)) != _NO_TIME
+    return bool(re.fullmatch(r"\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])", text) or _readings(text))
+
+
+def _readings(text: str) -> dict[str, np.datetime64]:
+    """One text's time in each order that gives one. The formats are those of a column, without the wait for pandas."""
+    text = text.lower().strip()
+    if re.match(_COUNT, text, re.ASCII):
+        return dict.fromkeys(_ORDERS, _counted(np.array([float(text.replace(",", "."))]))[0])
+    parts = re.match(PARTS, text[:100])
+    if parts is None:
+        return {}
+    clock = spell_clock((parts["clock"] or "") + (parts["half"] or ""))
+    found: dict[str, np.datetime64] = {}
+    for order in _ORDERS:
+        if day := spell_day(parts["day"], order):
+            try:
+                time = datetime.strptime(f"{day.text} {clock.text}", f"{day.format} {clock.format}")
+            except ValueError:
+                continue
+            found[order] = np.datetime64(time, "s")
+    return found
+
+
+def _stored(cells: Any) -> tuple[Times, Offsets]:
+    instants = _seconds(cells)
+    clocks = _seconds(pc.local_timestamp(cells)) if getattr(cells.type, "tz", None) else instants
+    return clocks, (clocks - instants) / np.timedelta64(1, "s")
 
 
 def _seconds(cells: Any) -> Times:
-    stamps = (pc.local_timestamp(cells) if getattr(cells.type, "tz", None) else cells).cast(
-        pa.timestamp("s"), safe=False
+    stamps = cells.cast(pa.timestamp("s"), safe=False)
+    times = arrays.to_numpy(stamps, np.int64).view("datetime64[s]")
+    return np.where(arrays.to_numpy(stamps.is_null(), np.bool_), _NO_TIME, times)
+
+
+def _iso(texts: Any) -> tuple[Times, Offsets]:
+    """Raises ArrowInvalid unless every text is an ISO date."""
+    longest = pc.max(pc.binary_length(texts)).as_py() or 0
+    if longest < len("2024-07-31"):
+        texts = pc.replace_substring_regex(texts, r"^((1[5-9]|2[01])\d\d)$", r"\1-01")
+        texts = pc.replace_substring_regex(texts, r"^(\d{4}-\d\d)$", r"\1-01")
+    if longest <= len("2024-07-31T12:00:00"):
+        return _seconds(texts), np.full(len(texts), np.nan)
+    clocks = _seconds(pc.utf8_slice_codeunits(texts, 0, 19))
+    codes, zones = arrays.distinct(pc.utf8_ltrim(pc.utf8_slice_codeunits(texts, 19), ".0123456789"))
+    if not all(re.fullmatch(r"Z?| UTC| ?[+-]\d\d(:?\d\d)?", zone) for zone in zones):
+        raise pa.ArrowInvalid("not an ISO zone")
+    return clocks, np.array([zone_offset(zone.lower()) for zone in zones], float)[codes]
+
+
+def _written(column: Column, texts: Any, filled: NDArray[np.bool_], order: str | None) -> tuple[Times, Offsets]:
+    """Days, clocks and zones are read apart: a million times have few distinct ones of each."""
+    rows = column.distinct[0]
+    is_count = arrays.matching(texts, _COUNT)
+    counts = pc.replace_substring(arrays.take(texts, np.flatnonzero(is_count)), ",", ".").cast(pa.float64())
+    written = np.flatnonzero(filled & ~is_count)
+    parts = pc.extract_regex(pc.replace_substring_regex(arrays.take(texts, written), r"[\pZ\n]+", " "), PARTS)
+    day_codes, days = arrays.distinct(parts.field("day"))
+    clock_codes, clocks = arrays.distinct(
+        pc.binary_join_element_wise(parts.field("clock"), parts.field("half"), arrays.scalar(""))
     )
-    seconds = arrays.to_numpy(stamps, np.int64).copy()
-    seconds[arrays.to_numpy(stamps.is_null(), np.bool_)] = _NO_TIME
-    return seconds.view("datetime64[s]")
+    zone_codes, zones = arrays.distinct(parts.field("zone"))
 
-
-def _without_fiscal_ends(texts: list[str]) -> list[str]:
-    """2000/01 beside 2001/02 is a fiscal year, which goes by its first year."""
-    parts = (re.fullmatch(r"(\d{4})[/–-](?:\d\d)?(\d\d)", text) for text in texts if text)
-    is_fiscal = len(texts) > 2 and all(part and (int(part[1]) + 1) % 100 == int(part[2]) for part in parts)
-    return [text[:4] for text in texts] if is_fiscal else texts
-
-
-def _refuse_doubtful_years(column: Column, seconds: NDArray[np.int64]) -> None:
-    """24-01-05 and Jan-05 were read with the year last. If that scatters them over the years, it was a day."""
-    texts = [text for text in column.texts if text.lower() not in NO_NUMBER]
-
-    def years() -> int:
-        return len(np.unique(seconds.view("datetime64[s]").astype("datetime64[Y]")))
-
-    if all(re.fullmatch(r"\d\d([./-])\d\d\1([012]\d|3[01])", text) for text in texts):
-        is_doubtful = years() > len({text[:2] for text in texts}) and not all(text.startswith("01") for text in texts)
-    elif all(re.fullmatch(r"[^\W\d]+-([012]\d|3[01])", text) for text in texts):
-        is_doubtful = (
-            years() > 2 and int(np.ptp(seconds)) > len(texts) * 100 * _DAY and len({text[:3] for text in texts}) > 1
-        )
-    else:
-        return
-    if is_doubtful:
+    since_midnight = (_parsed([spell_clock(clock) for clock in clocks]) - _CLOCK_EPOCH)[clock_codes]
+    readings = {each: np.full(len(texts), _NO_TIME) for each in _ORDERS}
+    for each, times in readings.items():
+        times[is_count] = _counted(arrays.to_numpy(counts, np.float64))
+        times[written] = _parsed([spell_day(day, each) for day in days])[day_codes] + since_midnight
+    day_first, month_first = readings.values()
+    if (unreadable := filled & np.isnat(day_first) & np.isnat(month_first)).any():
+        raise column.fault(unreadable[rows], "is not a date", "Write dates as in 2024-07-31, or empty the cell.")
+    if order is None and (filled & (day_first != month_first)).any():
+        order = _evident_order(column, texts, day_first, month_first)
+        column.account.assume(f"Dates in {quoted(column.name)} were read {order}.")
+    times = readings[order or "day-first"]
+    if (impossible := filled & np.isnat(times)).any():
+        raise column.fault(impossible[rows], f"is not a date when read {order}", "Write all dates in one order.")
+    if days and _years_could_be_days(days, times[written]):
         what = "is ambiguous: its last number could be a year or a day"
-        raise column.fault(
-            np.ones(len(column.rows), bool), what, "Write dates with four-digit years, as in 2024-07-31."
-        )
+        raise column.fault(filled[rows], what, "Write dates with four-digit years, as in 2024-07-31.")
+    offsets = np.full(len(texts), np.nan)
+    offsets[written] = np.array([zone_offset(zone) for zone in zones], float)[zone_codes]
+    return times[filled], offsets[filled]
 
 
-def _evident_order(
-    column: Column, only_day_first: NDArray[np.bool_], only_month_first: NDArray[np.bool_], readings: NDArray[np.int64]
-) -> str:
-    if only_day_first.any() or only_month_first.any():
-        return "day-first" if only_day_first.sum() >= only_month_first.sum() else "month-first"
-    swappable = readings[:, 0] != readings[:, 1]
+def _parsed(spellings: Sequence[Spelling | None]) -> Times:
+    by_format: dict[str, dict[int, str]] = defaultdict(dict)
+    for position, spelling in enumerate(spellings):
+        if spelling:
+            by_format[spelling.format][position] = spelling.text
+    times = np.full(len(spellings), _NO_TIME)
+    for explicit, texts in by_format.items():
+        import pandas
+
+        times[list(texts)] = pandas.to_datetime(list(texts.values()), format=explicit, errors="coerce").to_numpy()
+    return times
+
+
+def _counted(numbers: NDArray[np.float64]) -> Times:
+    per_second = 1000.0 ** np.searchsorted([1e10, 1e13, 1e16], numbers, "right")
+    seconds = np.where(numbers < 1e5, np.round((numbers + _SPREADSHEET_EPOCH) * _DAY), numbers // per_second)
+    return seconds.astype(np.int64).view("datetime64[s]")
+
+
+def _periods_spelled_out(texts: Any) -> Any:
+    """Two ways to write a period that only the rest of the column explains."""
+    if (pc.max(pc.utf8_length(texts)).as_py() or 0) > len("2000/2001"):
+        return texts
+    periods: list[str] = texts.to_pylist()
+    # 2000/01 beside 2001/02 is a fiscal year, which goes by its first year.
+    spans = (re.fullmatch(r"(\d{4})[/–-](?:\d\d)?(\d\d)", text) for text in periods if text)
+    if len(periods) > 2 and all(span and (int(span[1]) + 1) % 100 == int(span[2]) for span in spans):
+        return arrays.from_strings([text[:4] for text in periods]).chunk(0)
+    # Stored as a number, 2010.10 loses its zero. It is October where the other months have two digits.
+    months = {text[5:] for text in periods if re.fullmatch(r"\d{4}\.\d\d?", text)} - {"1"}
+    if "01" in months or (months and "10" not in months and all(len(month) == 2 for month in months)):
+        return pc.replace_substring_regex(texts, r"^(\d{4})\.1$", r"\1-10")
+    return texts
+
+
+def _evident_order(column: Column, texts: Any, day_first: Times, month_first: Times) -> str:
+    not_day_first, not_month_first = np.isnat(day_first).sum(), np.isnat(month_first).sum()
+    if (np.isnat(day_first) != np.isnat(month_first)).any():
+        return "day-first" if not_day_first <= not_month_first else "month-first"
+    swappable = ~np.isnat(day_first) & (day_first != month_first)
     # No country writes 01.02.2024 month first.
-    if all(re.match(r"\d+\.", column.texts[index]) for index in np.flatnonzero(swappable)):
+    if arrays.matching(texts, r"^\D*\d+\.")[swappable].all():
         return "day-first"
-    raise column.fault(
+    raise column.question(
         swappable[column.distinct[0]],
         "is ambiguous: these dates could be day-first or month-first",
-        f"Settle it with {setting('date_order', 'day-first')} or {setting('date_order', 'month-first')}.",
+        Reading("01/02 is the 1st of February", {"date_order": "day-first"}),
+        Reading("01/02 is January the 2nd", {"date_order": "month-first"}),
     )
 
 
-def _readings(text: str) -> tuple[int, int]:
-    """Seconds since 1970 when read day-first, and when read month-first."""
-    text = text.lower().strip().lstrip("'")
-    if len(text) > 80:
-        return _NO_TIME, _NO_TIME
-    if re.fullmatch(r"\d{10}(\d{3})?(\.\d+)?", text):
-        return (int(text[:10]),) * 2
-    if re.fullmatch(r"[1-7]\d{4}([.,]\d+)?", text):
-        return (round((float(text.replace(",", ".")) + _SPREADSHEET_EPOCH) * _DAY),) * 2
-    seconds = 0
-    if clock := _CLOCK.search(text):
-        hour, minute, second, half = clock.groups()
-        hours = int(hour) % 12 + 12 * (half == "p") if half else int(hour)
-        seconds = hours * 3600 + int(minute) * 60 + int(second or 0)
-        text = text[: clock.start()]
-    first, second_reading = (_NO_TIME if day is None else day * _DAY + seconds for day in _days(text))
-    return first, second_reading
+def _years_could_be_days(days: list[str], times: Times) -> bool:
+    """24-01-05 and Jan-05 were read with the year last. If that scatters them over the years, it was a day."""
+    if all(re.fullmatch(r"\d\d([./-])\d\d\1([012]\d|3[01])", day) for day in days):
+        starts = {day[:2] for day in days}
+        return len({day[-2:] for day in days}) > len(starts) and starts != {"01"}
+    if all(re.fullmatch(r"[^\W\d]+-([012]\d|3[01])", day) for day in days):
+        is_sparse = np.ptp(times.view(np.int64)) > len(days) * 100 * _DAY
+        return bool(is_sparse) and len({day[-2:] for day in days}) > 2 and len({day[:3] for day in days}) > 1
+    return False
 
 
-@lru_cache(maxsize=65_536)
-def _days(text: str) -> tuple[int | None, int | None]:
-    if swappable := re.fullmatch(r"(\d\d?)[./ -] ?(\d\d?)[./ -] ?(\d{4}|\d\d)\.?", text):
-        left, right, year = swappable.groups()
-        return _day(year, int(right), left), _day(year, int(left), right)
-    return (_unambiguous_day(text),) * 2
-
-
-def _unambiguous_day(text: str) -> int | None:
-    # A spreadsheet may format a year as a number: 1,980 or 1980.0.
-    if found := re.fullmatch(r"(1(?=\D?[5-9])|2(?=\D?[01]))[.,\s']?(\d{3})(?:[.,]0+| \[yr\d{4}\])?", text):
-        return _day(found[1] + found[2], 1, "1")
-    if found := re.fullmatch(r"([12]\d{3})[ -]?q([1-4])(?: \[.*\])?|q([1-4])[ /-]?([12]\d{3})", text):
-        return _day(found[1] or found[4], int(found[2] or found[3]) * 3 - 2, "1")
-    if found := re.fullmatch(r"(\d{4})(?:[./m-]|-m|\. )(\d\d?)(?:[./-] ?(\d\d?)\.?)?(?: \[.*\])?", text):
-        return _day(found[1], int(found[2]), found[3] or "1")
-    if found := re.fullmatch(r"([12]\d{3})(\d\d)(\d\d)?", text):
-        return _day(found[1], int(found[2]), found[3] or "1")
-    if found := re.fullmatch(r"(\d\d?)[./-](\d{4})", text):
-        return _day(found[2], int(found[1]), "1")
-    text = _WEEKDAY.sub("", text)
-    words = re.findall(r"[^\W\d]{3,}", text)
-    months = [
-        number for number, starts in enumerate(_MONTHS, 1) for word in words if word.startswith((*starts.split(),))
-    ]
-    numbers = re.findall(r"\d+", text)
-    if len(months) != 1 or len(words) > 2 or len(numbers) not in (1, 2):
-        return None
-    year = numbers.pop(0 if len(numbers[0]) == 4 else -1)
-    # "5 Jan" has no year, but "Jan-24" is how Excel writes a month.
-    if len(year) != 4 and not numbers and not re.fullmatch(r"\w+-\d\d", text):
-        return None
-    return _day(year, months[0], numbers[0] if numbers else "1")
-
-
-def _day(year: str, month: int, day: str) -> int | None:
-    full_year = int(year) if len(year) > 2 else int(year) + (2000 if int(year) < 40 else 1900)
-    try:
-        return date(full_year, month, int(day)).toordinal() - _EPOCH
-    except (ValueError, OverflowError):
-        return None
+def _on_one_clock(column: Column, clocks: Times, offsets: Offsets) -> Times:
+    """One place's times stay on its own clock, and so in its own days. Those of several places go to UTC."""
+    known = offsets[~np.isnan(offsets)]
+    dated = ~np.isnat(clocks)
+    seconds = clocks[dated].view(np.int64)
+    # Midnights are dates, whatever their zones.
+    if not len(known) or not np.ptp(known) or not (seconds % _DAY).any():
+        return clocks
+    instants = seconds - np.nan_to_num(offsets[dated], nan=np.median(known)).astype(np.int64)
+    if np.ptp(known) > _HOUR:
+        column.account.assume(f"{quoted(column.name)} holds several time zones, so its days are those of UTC.")
+        seconds = instants
+    else:
+        # When summer time ends, an hour comes twice. Each time is held at least a second after the one before it.
+        _, firsts, ranks = np.unique(instants, return_index=True, return_inverse=True)
+        steps = np.arange(len(firsts))
+        seconds = (np.maximum.accumulate(seconds[firsts] - steps) + steps)[ranks]
+    times = clocks.copy()
+    times[dated] = seconds.view("datetime64[s]")
+    return times

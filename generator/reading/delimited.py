@@ -13,7 +13,9 @@ from generator.errors import InputError
 from generator.reading import layout, limits
 from generator.reading.sheet import Account, Sheet
 
+NOT_A_TABLE = "this is not a table of text. Save it as CSV, xlsx, ods, Parquet or JSON Lines."
 _SEPARATORS = ("\t", ";", ",", "|")
+_NAMES_ROWS = re.compile(r"(?i)(^|[ _.])(id|nr?|no\.?|#|number|row|index|name)$")
 _HEAD_BYTES, _TAIL_BYTES = 2**19, 2**13
 
 
@@ -21,18 +23,19 @@ def read_delimited(data: bytes, file: str, account: Account, expected: layout.Ex
     """Rows are numbered as a spreadsheet numbers them: the header of a plain file is row 1."""
     head = data[:_HEAD_BYTES].decode(errors="ignore")
     if "\0" in head:
-        raise InputError(f"{file}: this is not a table of text. Save it as CSV, xlsx, ods, Parquet or JSON Lines.")
+        raise InputError(f"{file}: {NOT_A_TABLE}")
     separator = _separator(head)
-    if separator != ",":
+    if _has_row_names(head, separator):
+        corner = f'""{separator}'
+        data, head = corner.encode() + data, corner + head
+    if separator not in ", ":
         account.assume(f"Cells are separated by {separator!r}.".replace(r"'\t'", "tabs"))
     grid = _grid(head, separator, file, layout.HEAD_ROWS)
     limits.check(file, max(map(len, grid), default=0), limits.MOST_COLUMNS, "columns")
     top = grid[: layout.find_header(grid, file, expected) + 1]
-    if len(top[-1]) == 1 and len(data) < _HEAD_BYTES and len(top[-1][0].split()) > 1:
-        # Columns lined up with spaces, as R and a terminal print them.
-        spaced = _grid("\n".join(line.strip() for line in head.splitlines()), " ", file)
-        if len({len(row) for row in spaced if row}) == 1:
-            return layout.from_grid(spaced, file, account, expected, " ")
+    if separator == " ":
+        lines = (line.strip() for line in data.decode(errors="replace").splitlines())
+        return layout.from_grid(_grid("\n".join(lines), separator, file), file, account, expected, separator)
     columns = _regular_columns(data, top, separator, file)
     if columns is None:
         return layout.from_grid(
@@ -52,11 +55,30 @@ def _separator(head: str) -> str:
 
     # Decimal commas can be as regular as the semicolons between them, so a comma loses ties.
     best = max(_SEPARATORS, key=agreement)
-    return best if agreement(best) else ","
+    if agreement(best):
+        return best
+    # Columns lined up with spaces, as R and a terminal print them. Their header may lack a name over the row names.
+    header, *rows = [len(re.findall(r'"[^"]*"|\S+', line)) for line in head.splitlines() if line.strip()] or [0]
+    return " " if header > 1 and set(rows) in ({header}, {header + 1}) else ","
+
+
+def _has_row_names(head: str, separator: str) -> bool:
+    """R's write.table starts each row with its name or number, and gives that column no header."""
+    lines = [
+        line.strip(" ") for line in head.splitlines()[: layout.HEAD_ROWS] if 0 < len(line) < csv.field_size_limit()
+    ]
+    header, *rows = list(csv.reader(lines, delimiter=separator, skipinitialspace=True)) or [[]]
+    if not any(header) or {len(row) for row in rows} != {len(header) + 1} or not any(row[-1] for row in rows):
+        return False
+    names = [row[0] for row in rows]
+    # Rows are also one cell too long where a decimal comma splits a number, or a last column has no name.
+    are_quoted = all(line.startswith('"') for line in lines)
+    are_numbers = all(map(str.isdigit, names)) and separator != ","
+    return len(set(names)) == len(names) and (are_quoted or are_numbers) and not _NAMES_ROWS.search(header[0])
 
 
 def _grid(text: str, separator: str, file: str, rows: int | None = None, first_row: int = 1) -> list[list[str]]:
-    def read(strict: bool) -> list[list[str]]:
+    def read(strict: bool) -> tuple[list[list[str]], int]:
         lines = io.StringIO(text, newline="")
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t", strict=strict)
         grid: list[list[str]] = []
@@ -67,10 +89,34 @@ def _grid(text: str, separator: str, file: str, rows: int | None = None, first_r
                 f'{file}, row {first_row + len(grid)}: a quote (") is never closed, or a cell is over '
                 f"{csv.field_size_limit():,} characters long. Close the quote, remove it, or shorten the cell."
             ) from None
-        # A stray quote swallows the rows after it into one cell. Only a strict reading tells it from a long remark.
-        return read(strict=True) if not strict and rows is None and reader.line_num > len(grid) else grid
+        return grid, reader.line_num
 
-    return read(strict=False)
+    grid, line_count = read(strict=False)
+    if rows is None and line_count > len(grid):
+        # A stray quote swallows the rows after it into one cell. A strict reading finds one that is never closed.
+        read(strict=True)
+        if (swallowing := _swallowing_row(grid, separator)) is not None:
+            raise InputError(
+                f'{file}, row {first_row + swallowing}: a quote (") opens a cell that swallows the rows after it. '
+                "If it is a ditto mark, write out what it stands for; otherwise remove it."
+            )
+    return grid
+
+
+def _swallowing_row(grid: list[list[str]], separator: str) -> int | None:
+    """The first row in which two stray quotes, such as ditto marks, have made one cell of several whole rows."""
+    width = Counter(len(row) for row in grid if row).most_common(1)[0][0]
+    edges = (separator, "\n", "\r")
+    for index, row in enumerate(grid):
+        for cell in row:
+            if "\n" in cell or "\r" in cell:
+                lines = [line for line in re.split(r"[\r\n]+", separator.join(row)) if line]
+                whole = sum(line.count(separator) == width - 1 for line in lines)
+                # A remark may have a line or two that look like rows, but it hardly starts and ends with a separator.
+                quotes_stand_alone = cell.strip(" ").startswith(edges) and cell.strip(" ").endswith(edges)
+                if (quotes_stand_alone and whole > len(lines) / 2) or (whole == len(lines) > 3 and width > 2):
+                    return index
+    return None
 
 
 def _regular_columns(data: bytes, top: list[list[str]], separator: str, file: str) -> list[pa.ChunkedArray] | None:

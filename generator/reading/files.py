@@ -10,15 +10,14 @@ from pathlib import Path
 
 import chardet
 
-from generator.errors import InputError, listed, quoted, setting
+from generator.errors import Ambiguous, InputError, Reading, listed, quoted, setting
 from generator.reading import limits
-from generator.reading.delimited import read_delimited
+from generator.reading.delimited import NOT_A_TABLE, read_delimited
+from generator.reading.json_tables import read_json
 from generator.reading.layout import Expected
-from generator.reading.records import read_json, read_parquet
 from generator.reading.sheet import Account, Sheet
+from generator.reading.typed import read_parquet
 from generator.reading.vocabulary import fold
-
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
 
 
 @dataclass(frozen=True)
@@ -33,6 +32,10 @@ class Source:
 
 
 def read_sheet(source: Source) -> Sheet:
+    return _by_content(source).without_copied_columns()
+
+
+def _by_content(source: Source) -> Sheet:
     file = source.shown_as
     try:
         limits.check(file, source.path.stat().st_size, limits.MOST_BYTES, "bytes")
@@ -42,7 +45,7 @@ def read_sheet(source: Source) -> Sheet:
         raise InputError(f"{file}: cannot be read ({reason}). Check the file's name and folder.") from None
     try:
         data = _unpacked(data, source)
-    except (OSError, EOFError, ValueError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
+    except (OSError, EOFError, ValueError, zlib.error, zipfile.BadZipFile, RuntimeError, SyntaxError) as error:
         raise InputError(f"{file}: the packed file cannot be opened ({error}). Download or save it again.") from None
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from generator.reading.workbook import read_workbook
@@ -53,7 +56,7 @@ def read_sheet(source: Source) -> Sheet:
     account = Account()
     data = _as_utf8(data, source, account)
     if b"".join(data[:200].split()).startswith((b'{"', b"[{")):
-        return read_json(data, file, account)
+        return read_json(data, file, account, source.sheet, source.expected)
     return read_delimited(data, file, account, source.expected)
 
 
@@ -64,6 +67,7 @@ def _unpacked(data: bytes, source: Source) -> bytes:
         limits.check(file, len(data), allowance, "bytes when unpacked")
     if not data.startswith(b"PK\x03\x04"):
         return data
+    from generator.reading.percent_cells import with_percent_signs
     from generator.reading.workbook import check_extent
 
     archive = zipfile.ZipFile(io.BytesIO(data))
@@ -71,26 +75,25 @@ def _unpacked(data: bytes, source: Source) -> bytes:
     names = archive.namelist()
     if "[Content_Types].xml" in names or "mimetype" in names:
         check_extent(archive, file)
-        return data
+        return with_percent_signs(archive) or data
     if source.sheet:
         tables = [name for name in names if fold(Path(name).name) == fold(source.sheet)]
     else:
         side_files = ("metadata", ".", "readme", "license")
         tables = [name for name in names if not name.endswith("/") and not fold(Path(name).name).startswith(side_files)]
+    if len(tables) > 1 and not source.sheet:
+        readings = (Reading(f"the data is in {quoted(name)}", {"sheet": Path(name).name}) for name in tables)
+        raise Ambiguous(f"{file}: the archive holds {listed(tables)}.", *readings)
     if len(tables) != 1:
         raise InputError(f"{file}: the archive holds {listed(names)}. Choose one with {setting('sheet', 'NAME')}.")
     return archive.read(tables[0])
 
 
 def _as_utf8(data: bytes, source: Source, account: Account) -> bytes:
-    encoding = (
-        source.encoding
-        or chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
-        or "utf-8"
-    )
-    if encoding == "ascii":
-        return data
-    if not encoding.startswith("utf"):
+    encoding = source.encoding or chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"]
+    if encoding is None:
+        raise InputError(f"{source.shown_as}: {NOT_A_TABLE}")
+    if not encoding.startswith(("utf", "ascii")):
         account.assume(f"The text was read in the encoding {encoding}.")
     try:
         return data.decode(encoding).removeprefix("\ufeff").encode()

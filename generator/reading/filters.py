@@ -44,7 +44,7 @@ def _meets(sheet: Sheet, name: str, sign: str, value: str, decimal: str | None, 
         equal = read_labels(column).among({fold(option) for option in value.split("|")})
         return ~equal if sign == "!=" else equal
     is_number = re.fullmatch(r"[-+]?\d*\.?\d+([eE][-+]?\d+)? ?%?", value)
-    holds_dates = any(is_date(text) and not re.fullmatch(r"[\d]*[.,]?\d*", text) for text in column.head(20).texts)
+    holds_dates = any(not re.fullmatch(r"\d*[.,]?\d*", text) and is_date(text) for text in column.head(20).texts)
     if is_number and not holds_dates:
         numbers = read_numbers(column, decimal, sheet.separator)
         if numbers.percent.any() and not value.endswith("%"):

@@ -35,27 +35,37 @@ def find_header(head: Sequence[Sequence[str]], file: str, expected: Expected) ->
     if not any(filled):
         raise InputError(f"{file}: the file is empty. It needs a header row that names its columns.")
     widths = Counter(len(cells) for cells in filled if cells)
-    usual = max(widths, key=lambda width: (widths[width] * width, width))
-    named = [
-        index for index, cells in enumerate(filled) if cells and _reads_like_names(cells) and not _is_caption(cells)
-    ]
-    # A header may lack a name over an index column, or over a column of remarks.
-    named = [index for index in named if len(filled[index]) >= min(usual, max(2, (usual + 1) // 2))]
-    known = {index: sum(map(expected, filled[index])) for index in named}
-    values = [
-        index
-        for index, cells in enumerate(filled)
-        if len(cells) >= usual and index not in named and not _is_caption(cells)
-    ]
-    first_value = min(values, default=len(filled))
-    if known and known[best := max(known, key=known.__getitem__)] >= (1 if best + 1 == first_value else 2):
+    width = max(widths, key=lambda each: (widths[each] * each, each))
+    full = [row for row, cells in enumerate(filled) if len(cells) >= width]
+    repeating = _rows_that_repeat_values(head)
+    candidates = [row for row, cells in enumerate(filled) if row not in repeating and _could_be_header(cells, width)]
+    first_values = next((row for row in full if row not in candidates and not _is_caption(filled[row])), len(head))
+
+    known = {row: sum(map(expected, filled[row])) for row in candidates}
+    best = max(candidates, key=known.__getitem__, default=None)
+    # One known name may be chance, unless the values start right below it.
+    if best is not None and (known[best] >= 2 or (known[best] == 1 and best + 1 == first_values)):
         return best
-    for least in (usual - 1, 0):
-        for index in named:
-            is_apart = len(filled[index]) < usual and not any(filled[index + 1 : index + 2])
-            if len(filled[index]) >= least and index < first_value and not (is_apart and least):
-                return index
-    return next(index for index, cells in enumerate(filled) if len(cells) >= usual)
+    above_values = [row for row in candidates if row < first_values]
+    # A row that lacks one name will do, unless an empty row sets it apart as a title.
+    nearly_full = [
+        row for row in above_values if row in full or (len(filled[row]) == width - 1 and any(filled[row + 1 : row + 2]))
+    ]
+    return (nearly_full or above_values or full)[0]
+
+
+def _could_be_header(cells: list[str], width: int) -> bool:
+    # A header may lack a name over an index column, or over a column of remarks.
+    fewest = min(width, max(2, (width + 1) // 2))
+    return len(cells) >= fewest and _reads_like_names(cells) and not _is_caption(cells)
+
+
+def _rows_that_repeat_values(head: Sequence[Sequence[str]]) -> set[int]:
+    """Rows in which at least half of the cells recur in their columns, as values do and names do not."""
+    rows = [frozenset((place, cell.strip()) for place, cell in enumerate(row) if cell.strip()) for row in head]
+    # A header that is repeated whole counts once.
+    uses = Counter(cell for row in set(rows) for cell in row)
+    return {index for index, row in enumerate(rows) if sum(uses[cell] > 1 for cell in row) * 2 >= len(row)}
 
 
 def _is_caption(cells: list[str]) -> bool:

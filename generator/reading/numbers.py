@@ -1,7 +1,6 @@
 """Numbers as people write them: 0.7, 0,7, 70%, $1,200.50, 1 200,50 €."""
 
-import re
-import unicodedata
+from collections import Counter
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,15 +9,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from generator.errors import quoted, setting
+from generator.errors import Reading, listed, quoted
 from generator.reading import arrays
+from generator.reading.number_formats import NumberFormat, number_format
 from generator.reading.sheet import Column
 from generator.reading.vocabulary import NO_NUMBER
 
-_PLAIN = r"^[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?$"
-_THOUSANDS_OR_DECIMALS = r"^[-+]?[1-9]\d{0,2}[.,]\d{3}$"
-_DECORATION = re.compile(r"^'|[\s'’$€£¥₽₹₺₴]|^(R\$|US\$|[A-Z]{3})(?=[\s\d])|(?<=[\s\d])([A-Z]{3}|kr\.?|zł|руб\.?)$")
-_GROUPED = {".": r"[-+]?\d{1,3}(,\d{2,3})*,\d{3}(\.\d*)?", ",": r"[-+]?\d{1,3}(\.\d{3})+(,\d*)?"}
+# Each format in a column, with the positions of the distinct texts that are written in it.
+Formats = list[tuple[NumberFormat, NDArray[np.intp]]]
+
 _LARGEST = 1e100
 
 
@@ -29,10 +28,15 @@ class Numbers:
     values: NDArray[np.float64]
     percent: NDArray[np.bool_]
     unreadable: NDArray[np.bool_]
+    # The commonest comes first. Cells in any other are unreadable, since they cannot be added to the rest.
+    currencies: tuple[str, ...] = ()
 
 
 def read_numbers(column: Column, decimal: str | None, separator: str | None = None, whole: bool = False) -> Numbers:
     numbers = try_numbers(column, decimal, separator, whole)
+    if len(numbers.currencies) > 1:
+        fix = f"The column mixes the currencies {listed(numbers.currencies)}. Convert all amounts to one."
+        raise column.fault(numbers.unreadable, f"is not an amount in {numbers.currencies[0]}", fix)
     if numbers.unreadable.any():
         raise column.fault(numbers.unreadable, "is not a usable number", "Correct it, or empty the cell.")
     return numbers
@@ -47,13 +51,21 @@ def try_numbers(column: Column, decimal: str | None, separator: str | None = Non
         endless = np.abs(values) > _LARGEST
         values[endless] = np.nan
         return Numbers(values, np.zeros(len(values), bool), endless)
-    return _parse(column, decimal, dots_in_doubt, whole)
+    formats = _formats(column.distinct[1])
+    mark = decimal or _evident_mark(formats)
+    if mark is None and not whole:
+        _ask_if_doubtful(column, formats, dots_in_doubt)
+    if mark == "," and decimal is None:
+        column.account.assume(f"In {quoted(column.name)} the comma is the decimal mark.")
+    if mark is None and whole and not arrays.matching(column.distinct[1], r"\.000$|^$").all():
+        return _converted(column, formats, None)
+    return _converted(column, formats, mark or ".")
 
 
 def _cast(cells: Any) -> NDArray[np.float64] | None:
     if pa.types.is_temporal(cells.type):
         return None
-    if pa.types.is_float32(cells.type):
+    if pa.types.is_float32(cells.type) or pa.types.is_decimal(cells.type):
         # By way of its shortest decimal, so that a stored 0.7 is 0.7 and not 0.699999988.
         cells = cells.cast(pa.string())
     try:
@@ -67,63 +79,64 @@ def _cast(cells: Any) -> NDArray[np.float64] | None:
     return values
 
 
-def _parse(column: Column, decimal: str | None, dots_in_doubt: bool, whole: bool) -> Numbers:
+def _formats(texts: Any) -> Formats:
+    """Texts that differ only in their digits share a format, so a million amounts have few to work out."""
+    has_digits = np.flatnonzero(arrays.matching(texts, r"^\D{0,13}\d"))
+    texts = arrays.take(texts, has_digits)
+    # A first digit of 0 matters: 0,125 is not in thousands.
+    kinds = arrays.distinct_but_for_digits(texts).astype(np.int64) * 2 + arrays.matching(texts, r"^\D*0")
+    order = np.argsort(kinds, kind="stable")
+    starts = np.flatnonzero(np.diff(kinds[order], prepend=-1))
+    found = map(number_format, arrays.take(texts, order[starts]).to_pylist())
+    spans = zip(starts, [*starts[1:], len(order)], strict=False)
+    return [(each, has_digits[order[start:stop]]) for each, (start, stop) in zip(found, spans, strict=True) if each]
+
+
+def _evident_mark(formats: Formats) -> str | None:
+    marks = {mark for each, _ in formats if len(each.thousands) == 1 for mark in each.thousands}
+    return marks.pop() if len(marks) == 1 else None
+
+
+def _ask_if_doubtful(column: Column, formats: Formats, dots_in_doubt: bool) -> None:
     codes, texts = column.distinct
-    percent = _flags(pc.ends_with(texts, "%"))
-    bare = pc.utf8_rtrim(texts, "% \u00a0\u202f")
-    plain = _flags(pc.match_substring_regex(bare, _PLAIN))
-    short = np.flatnonzero(plain & (arrays.to_numpy(pc.binary_length(bare), np.int32) <= 8))
-    plain[short] = ~_flags(pc.match_substring_regex(arrays.take(bare, short), _THOUSANDS_OR_DECIMALS))
-    simple = arrays.take(bare, np.flatnonzero(plain))
-    values = np.full(len(texts), np.nan)
-    values[plain] = arrays.to_numpy(pc.replace_substring(simple, ",", ".").cast(pa.float64()), np.float64)
-    marks = {mark for mark in ".," if pc.any(pc.match_substring(simple, mark)).as_py()}
-
-    unreadable = np.zeros(len(texts), bool)
-    in_doubt: dict[int, str] = {}
-    rest = np.flatnonzero(~plain)
-    for index, written in zip(rest.tolist(), arrays.take(bare, rest).to_pylist(), strict=True):
-        if written.lower() in NO_NUMBER:
-            continue
-        text = _DECORATION.sub("", unicodedata.normalize("NFKC", written)).replace("−", "-")
-        # How accounts write a negative: (5) or 5-.
-        text = re.sub(r"^\((.*)\)$|^(.+)-$", r"-\1\2", text)
-        if re.match(_THOUSANDS_OR_DECIMALS, text, re.ASCII):
-            in_doubt[index] = text
-            # Money has two decimals, so 1.200 € is as doubtful as $1,200.
-            dots_in_doubt |= text != written and not written.startswith(("−", "'"))
-        elif mark := _decimal_mark(text):
-            values[index] = _value(text, mark)
-            marks.update(mark if re.search("[.,]", text) else "")
-        else:
-            unreadable[index] = True
-    if in_doubt:
-        mark = decimal or (marks.pop() if len(marks) == 1 else None)
-        if mark is None and not whole and (dots_in_doubt or any("," in text for text in in_doubt.values())):
-            raise column.fault(
-                np.isin(codes, list(in_doubt)),
-                "is ambiguous: the mark could stand for thousands or for decimals",
-                f"Say which mark is the decimal one with {setting('decimal', '.')} or {setting('decimal', ',')}.",
-            )
-        for index, text in in_doubt.items():
-            as_count = whole and mark is None and not text.endswith(".000")
-            values[index] = float(re.sub("[.,]", "", text)) if as_count else _value(text, mark or ".")
-    if marks == {","}:
-        column.account.assume(f"In {quoted(column.name)} the comma is the decimal mark.")
-    unreadable |= np.abs(values) > _LARGEST
-    values[unreadable] = np.nan
-    return Numbers(values[codes], percent[codes], unreadable[codes])
+    doubtful = np.zeros(len(texts), bool)
+    for each, positions in formats:
+        # A bare 1.250 is a decimal. Money has two decimals, so 1.200 € is as doubtful as $1,200.
+        doubtful[positions] = each.is_doubtful and bool(dots_in_doubt or each.thousands["."] or each.currency)
+    if doubtful.any():
+        raise column.question(
+            doubtful[codes],
+            "is ambiguous: the mark could stand for thousands or for decimals",
+            Reading("one and a half is written 1.5", {"decimal": "."}),
+            Reading("one and a half is written 1,5", {"decimal": ","}),
+        )
 
 
-def _flags(array: Any) -> NDArray[np.bool_]:
-    return arrays.to_numpy(array, np.bool_).copy()
+def _converted(column: Column, formats: Formats, decimal: str | None) -> Numbers:
+    """`decimal` settles the texts with two readings. With None, their mark parts thousands."""
+    codes, texts = column.distinct
+    values, percent = np.full(len(texts), np.nan), np.zeros(len(texts), bool)
+    uses: Counter[str] = Counter()
+    for each, positions in formats:
+        if each.currency:
+            uses[each.currency] += len(positions)
+    currencies = tuple(currency for currency, _ in uses.most_common())
+    for each, positions in formats:
+        if each.currency in ("", *currencies[:1]):
+            values[positions] = _values(arrays.take(texts, positions), each, decimal)
+            percent[positions] = each.unit == "%"
+    values[np.abs(values) > _LARGEST] = np.nan
+    unreadable = np.isnan(values) & ~arrays.among(texts, NO_NUMBER)
+    return Numbers(values[codes], percent[codes], unreadable[codes], currencies)
 
 
-def _decimal_mark(text: str) -> str | None:
-    if re.match(_PLAIN, text, re.ASCII):
-        return "," if "," in text else "."
-    return next((mark for mark, pattern in _GROUPED.items() if re.fullmatch(pattern, text, re.ASCII)), None)
-
-
-def _value(text: str, decimal: str) -> float:
-    return float(text.replace("," if decimal == "." else ".", "").replace(",", "."))
+def _values(texts: Any, written: NumberFormat, decimal: str | None) -> NDArray[np.float64]:
+    if decimal not in written.thousands:
+        decimal = max(written.thousands, key=written.thousands.__getitem__)
+    digits = pc.utf8_slice_codeunits(texts, written.start, written.stop)
+    if between := written.thousands[decimal]:
+        digits = pc.replace_substring(digits, between, "")
+    if decimal == ",":
+        digits = pc.replace_substring(digits, ",", ".")
+    values: NDArray[np.float64] = arrays.to_numpy(digits.cast(pa.float64()), np.float64)
+    return written.sign * values

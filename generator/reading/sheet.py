@@ -1,7 +1,9 @@
 """A table of raw cells that remembers where each row stood in the file."""
 
+import json
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from generator.errors import InputError, listed, quoted, setting, suggestion
+from generator.errors import Ambiguous, InputError, Reading, listed, quoted, setting, suggestion
 from generator.reading import arrays
 from generator.reading.vocabulary import fold, header_words
 
@@ -56,14 +58,19 @@ class Column:
     def distinct(self) -> tuple[NDArray[np.int32], Any]:
         """Each row's code, and the trimmed text that each code stands for."""
         cells = self.cells
-        if pa.types.is_nested(cells.type):
-            raise InputError(f"{self.file}: column {quoted(self.name)} holds lists or records. Flatten it first.")
-        if isinstance(cells.type, pa.BaseExtensionType) or "binary" in str(cells.type):
-            cells = arrays.from_strings([_as_text(value) for value in cells.to_pylist()])
+        if (
+            pa.types.is_nested(cells.type)
+            or isinstance(cells.type, pa.BaseExtensionType)
+            or "binary" in str(cells.type)
+        ):
+            cells = arrays.from_strings([as_text(value) for value in cells.to_pylist(maps_as_pydicts="lossy")])
         if pa.types.is_dictionary(cells.type) or pa.types.is_null(cells.type):
             cells = cells.cast(pa.string())
         encoded = pc.dictionary_encode(cells, null_encoding="encode").combine_chunks()
         texts = encoded.dictionary.cast(pa.string())
+        if pa.types.is_decimal(cells.type):
+            # A database pads its decimals: 1 is 1.000000000000000000, and 0 is 0E-18.
+            texts = pc.replace_substring_regex(texts, r"^(0)E-\d+$|(\.\d*[1-9])0+$|\.0+$", r"\1\2")
         if texts.null_count:
             texts = pc.coalesce(texts, arrays.scalar(""))
         return arrays.to_numpy(encoded.indices, np.int32), pc.utf8_trim_whitespace(texts)
@@ -73,7 +80,7 @@ class Column:
         return list(self.distinct[1].to_pylist())
 
     def text_at(self, position: int) -> str:
-        return _as_text(self.cells[int(position)].as_py())
+        return as_text(self.cells[int(position)].as_py())
 
     def head(self, rows: int = 2000) -> "Column":
         """A sample for trying out a role. What is assumed about it is not recorded."""
@@ -82,12 +89,19 @@ class Column:
         return replace(self, _whole=whole, _kept=kept, rows=self.rows[:rows], account=Account())
 
     def fault(self, wrong: NDArray[np.bool_], what: str, fix: str) -> InputError:
+        return InputError(f"{self._quote(wrong)} {what}. {fix}")
+
+    def question(self, doubtful: NDArray[np.bool_], what: str, *readings: Reading) -> Ambiguous:
+        return Ambiguous(f"{self._quote(doubtful)} {what}.", *readings)
+
+    def _quote(self, wrong: NDArray[np.bool_]) -> str:
+        """The place of these cells, and what the first few hold."""
         positions = np.flatnonzero(wrong)
         rows = ", ".join(str(row) for row in self.rows[positions[:8]])
         more = f" and {len(positions) - 8:,} more" if len(positions) > 8 else ""
         values = listed(dict.fromkeys(self.text_at(position) for position in positions[:8]), 4)
         place = f"{self.file}, row{'s' if len(positions) > 1 else ''} {rows}{more}, column {quoted(self.name)}"
-        return InputError(f"{place}: {values} {what}. {fix}")
+        return f"{place}: {values}"
 
 
 @dataclass(frozen=True)
@@ -136,6 +150,17 @@ class Sheet:
             f"Name it with {setting(key, 'COLUMN')}."
         )
 
+    def without_copied_columns(self) -> "Sheet":
+        """A join or a paste may bring the same column in twice, under the same name."""
+        seen: dict[str, Any] = {}
+        kept = []
+        for index, (header, cells) in enumerate(zip(self.headers, self.cells, strict=True)):
+            if not (header and header in seen and cells.equals(seen[header])):
+                kept.append(index)
+            seen.setdefault(header, cells)
+        headers, cells = [self.headers[index] for index in kept], [self.cells[index] for index in kept]
+        return replace(self, headers=headers, cells=cells, _columns={})
+
     def keep(self, wanted: NDArray[np.bool_]) -> "Sheet":
         if wanted.all():
             return self
@@ -147,11 +172,18 @@ class Sheet:
         return self.keep(~unwanted)
 
 
-def _as_text(value: object) -> str:
-    return (
-        value.decode(errors="backslashreplace")
-        if isinstance(value, bytes)
-        else ""
-        if value is None
-        else str(value).strip()
-    )
+def as_text(value: object) -> str:
+    """A list or a record is given as its JSON."""
+    if value is None:
+        return ""
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, skipkeys=True, default=_json_value)
+    return str(value).strip()
+
+
+def _json_value(value: Any) -> Any:
+    if isinstance(value, Decimal):
+        return float(value)
+    return value.tolist() if isinstance(value, np.ndarray | np.generic) else str(value)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 
 from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum, load_workbook
 
-from generator.errors import InputError, listed, quoted, setting, suggestion
+from generator.errors import Ambiguous, InputError, Reading, listed, quoted, suggestion
 from generator.reading import layout, limits
 from generator.reading.sheet import Account, Sheet
 from generator.reading.vocabulary import fold
@@ -38,10 +38,8 @@ def read_workbook(
     fitting = [name for name, grid in grids.items() if fits(as_sheet(grid[: layout.HEAD_ROWS]))]
     if len(fitting) != 1:
         choices = fitting or list(grids)
-        raise InputError(
-            f"{file}: the data could be on any of the sheets {listed(choices)}. "
-            f"Choose one with {setting('sheet', choices[0])}."
-        )
+        readings = (Reading(f"the data is on {quoted(name)}", {"sheet": name}) for name in choices)
+        raise Ambiguous(f"{file}: the data could be on any of the sheets {listed(choices)}.", *readings)
     sheet = as_sheet(grids[fitting[0]])
     sheet.account.assume(f"Of {len(grids)} sheets, the one with the needed columns was read.")
     return sheet
