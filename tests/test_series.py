@@ -72,6 +72,18 @@ def test_features_agree_with_pandas():
     np.testing.assert_allclose(questions.features(ONE_MODEL["m"]["features"])[expected.index], expected)
 
 
+def test_features_across_gaps_and_after_a_hyperinflation():
+    random = np.random.default_rng(0)
+    data = PANEL.assign(value=PANEL.value.mask(PANEL.date.between(1985, 1989), 10 ** random.uniform(3, 23, len(PANEL))))
+    data = data[random.random(len(data)) > 0.2]
+    questions = evaluate(data, **KEYS).study.dataset.questions
+    expected = []
+    for name, year, _ in data.itertuples(index=False):
+        past = data.value[(data.country == name) & data.date.between(year - 2, year)].to_numpy()
+        expected.append([past[0], past.mean(), past.std()])
+    np.testing.assert_allclose(questions.features(["lag2", "mean3", "spread3"]), expected)
+
+
 def test_a_gap_makes_no_pair_and_a_duplicate_is_named():
     gap = (PANEL.country == "land 3") & (PANEL.date == 1990)
     assert evaluate(PANEL[~gap], **KEYS).results["periods"]["train"]["rows"] == 8 * 21 - 2

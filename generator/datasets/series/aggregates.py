@@ -1,69 +1,59 @@
-"""The World Bank's regions and income groups, which its files list among the countries."""
+"""Regions and groups of countries, which statistical files list among the countries."""
 
 import re
 
-# Those without a region in the Bank's country metadata, and INX ("Not classified").
-_CODES = frozenset(
-    [
-        "AFE",
-        "AFW",
-        "ARB",
-        "CEB",
-        "CSS",
-        "EAP",
-        "EAR",
-        "EAS",
-        "ECA",
-        "ECS",
-        "EMU",
-        "EUU",
-        "FCS",
-        "HIC",
-        "HPC",
-        "IBD",
-        "IBT",
-        "IDA",
-        "IDB",
-        "IDX",
-        "INX",
-        "LAC",
-        "LCN",
-        "LDC",
-        "LIC",
-        "LMC",
-        "LMY",
-        "LTE",
-        "MEA",
-        "MIC",
-        "MNA",
-        "NAC",
-        "OED",
-        "OSS",
-        "PRE",
-        "PSS",
-        "PST",
-        "SAS",
-        "SSA",
-        "SSF",
-        "SST",
-        "TEA",
-        "TEC",
-        "TLA",
-        "TMN",
-        "TSA",
-        "TSS",
-        "UMC",
-        "WLD",
-    ]
+import numpy as np
+
+from generator.cases import Flags
+
+# The World Bank's: those without a region in its country metadata, and INX ("Not classified").
+_BANK_CODES = (
+    "AFE|AFW|ARB|CEB|CSS|EAP|EAR|EAS|ECA|ECS|EMU|EUU|FCS|HIC|HPC|IBD|IBT|IDA|IDB|IDX|INX|LAC|LCN|LDC|LIC|"
+    "LMC|LMY|LTE|MEA|MIC|MNA|NAC|OED|OSS|PRE|PSS|PST|SAS|SSA|SSF|SST|TEA|TEC|TLA|TMN|TSA|TSS|UMC|WLD"
 )
-# For files without codes. The Bank renames regions, so these are the parts of names that last.
-_NAMES = re.compile(
-    r"^(arab )?world$|^euro area$|^european union$|^north america$|^not classified$|^oecd members$|^south asia\b"
-    r"|^africa (eastern|western) |^sub-saharan africa|^east asia |^europe & |^central europe |^latin america "
-    r"|^middle east\b|\bincome$|small states$|demographic dividend$|^(ida|ibrd) |^fragile and |^heavily indebted "
-    r"|^least developed "
+# Our World in Data's own prefix also marks countries, such as Kosovo (OWID_KOS), so its aggregates are listed.
+_OWID_CODES = r"OWID_(WRL|AFR|ASI|EUR|NAM|OCE|SAM|PYA|MNS|NH|SH|EU\d+|HIC|LIC|LMC|UMC)|(WB|WHO|UN[A-Z\d]*)_\w+"
+# Eurostat, the OECD and the IMF number their groups: EU27_2020, EA20, G-7, G001.
+_GROUP_CODES = r"(EU|EA|EEA)([\d_]\w*)?|EFTA|(WX)?OECD\w*|OAVG|GX?-?\d+E?|A5M|ONM|NAFTA|USMCA|W"
+_CODES = re.compile("|".join([_BANK_CODES, _OWID_CODES, _GROUP_CODES]))
+# Publishers rename their groups, so these are the parts of names that last.
+_GROUPS = re.compile(
+    r"^(arab )?world\b|^euro ?(area|zone)|^european (union|economic area|free trade)|^not classified$|\boecd\b|^asean\b"
+    r"|\bincome$|\b(countries|economies)\b|small states$|demographic dividend$|^(ida|ibrd) |^fragile and |^emerging "
+    r"|^(major (five|seven)|four big) |^international (aviation|shipping|transport)|^australia and new zealand$"
+    r"|^middle east\b|^g-?\d+\b|\((wb|who|un|fao|ei|gcp|ilo|ember|un [\w ]+)\)$"
 )
+_CONTINENT = r"africa|americas?|asia|europe|oceania|caribbean|pacific|hemisphere|caucasus|melanesia|polynesia"
+_QUALIFIER = r"(north|south|east|west)+(ern)?|central|middle|latin|sub|saharan|islands|baltics|other|and|the"
+_REGION = re.compile(rf"(({_QUALIFIER}) )*({_CONTINENT})( ({_CONTINENT}|{_QUALIFIER}))*")
 
 
 def is_aggregate(name: str, code: str) -> bool:
-    return code.upper() in _CODES or name.upper() in _CODES or bool(_NAMES.search(name.lower()))
+    return _is_group(name, code) or _is_region(name)
+
+
+def aggregates_among(names: list[str], codes: list[str], from_a_publisher: bool) -> Flags:
+    """Regions are aggregates only beside countries. In someone's own file, they may be just what is compared."""
+    pairs = list(zip(names, codes, strict=True))
+    world = np.array([name.lower() == "world" or code in ("WLD", "OWID_WRL") for name, code in pairs], bool)
+    found = np.array([is_aggregate(*pair) for pair in pairs], bool)
+    named = np.array([bool(name) for name in names], bool)
+    if not (named & ~found).any():
+        return world if (named & ~world).any() else np.zeros_like(world)
+    has_the_banks_codes = any(re.fullmatch(_BANK_CODES, code) and is_aggregate(name, "") for name, code in pairs)
+    if from_a_publisher or has_the_banks_codes:
+        return found
+    from babel import Locale
+
+    countries = {name for code, name in Locale("en").territories.items() if code.isalpha()}
+    lists_more_than_regions = any(name in countries or _is_group(name, "") for name in np.array(names)[~world])
+    return found if world.any() and lists_more_than_regions else world
+
+
+def _is_group(name: str, code: str) -> bool:
+    return bool(_CODES.fullmatch(code.upper()) or _CODES.fullmatch(name.upper()) or _GROUPS.search(name.lower()))
+
+
+def _is_region(name: str) -> bool:
+    words = " ".join(re.findall("[a-z]+", name.lower().partition("(")[0]))
+    return words not in ("south africa", "america") and bool(_REGION.fullmatch(words))

@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from generator.cases import Flags, Folds
+from generator.cases import Codes, Flags, Folds
 from generator.config.schema import Model, Series
 from generator.datasets import models
 from generator.datasets.dataset import Dataset, SeriesFacts
 from generator.datasets.series.forecasting import Forecaster, Periods
+from generator.datasets.series.headers import plain
 from generator.datasets.series.panel import Panel, make_panel
 from generator.datasets.series.questions import Level, Questions
 from generator.datasets.series.shapes import Observations, read_observations
+from generator.datasets.series.sources import WORLD_BANK
 from generator.errors import InputError
 from generator.reading.sheet import Sheet
 
@@ -54,7 +56,7 @@ class SeriesDataset(Dataset):
 
 def load(sheet: Sheet, config: Series) -> Dataset:
     found = read_observations(sheet, config)
-    panel, in_use = make_panel(found, config)
+    panel = make_panel(found, config)
     questions = Questions(panel, config.horizon)
     level = Level(config.at_least, False) if config.at_least is not None else Level(config.below or 0, True)
     dataset = Dataset(
@@ -65,12 +67,12 @@ def load(sheet: Sheet, config: Series) -> Dataset:
         row_numbers=found.sheet.rows[questions.rows],
     )
     if not len(dataset.cases):
-        _account_for_rows(found.sheet, in_use, questions, questions.answered)
+        _account_for_rows(found.sheet, questions, questions.answered)
         return dataset
     dataset.series = _facts(found, panel)
     periods = _periods(questions, config, sheet)
     used = periods.train | periods.validation | (False if periods.test is None else periods.test)
-    _account_for_rows(found.sheet, in_use, questions, used)
+    _account_for_rows(found.sheet, questions, used)
     _require_both_outcomes(level.is_met(questions.later[periods.train]), config)
     wanted = {
         name: model.model_copy(update={"features": model.features or ["value"]})
@@ -87,10 +89,14 @@ def load(sheet: Sheet, config: Series) -> Dataset:
 
 def _facts(found: Observations, panel: Panel) -> SeriesFacts:
     entity = str(found.columns.get("entity", "series"))
+    if "country" in entity.lower():
+        entity = "country"
+    elif entity == found.measure or plain(entity) in map(plain, found.source.entity):
+        entity = found.source.noun
     first, last = (panel.calendar.label(period) for period in (panel.first, panel.last))
-    entity = "country" if "country" in entity.lower() else entity
+    is_world_bank = found.source is WORLD_BANK
     return SeriesFacts(
-        found.measure, panel.calendar.unit, first, last, entity, len(panel.names), found.vintage, found.is_world_bank
+        found.measure, panel.calendar.unit, first, last, entity, len(panel.names), found.vintage, is_world_bank
     )
 
 
@@ -135,20 +141,26 @@ def _require_both_outcomes(actual: Flags, config: Series) -> None:
         )
 
 
-def _account_for_rows(sheet: Sheet, in_use: Flags, questions: Questions, used: Flags) -> None:
+def _account_for_rows(sheet: Sheet, questions: Questions, used: Flags) -> None:
     """A row is used if it asks a question that was trained on or scored."""
     waiting = questions.period + questions.horizon > questions.panel.last
-    left = in_use.copy()
-    for which, reason in (
-        (used, None),
-        (waiting, "pending"),
-        (questions.answered, "lay across the cut between two periods"),
-        (~questions.answered, "were followed by a gap, and so made no pair"),
-    ):
-        rows = left & (np.bincount(questions.rows[which], minlength=len(sheet)) > 0)
-        left &= ~rows
-        if reason == "pending":
-            sheet.account.pending += int(rows.sum())
-        elif reason:
-            sheet.account.leave_out(int(rows.sum()), reason)
-    sheet.account.leave_out(int(left.sum()), "had no value")
+    unaccounted = np.ones(len(sheet), bool)
+
+    def asking(which: Flags) -> Codes:
+        return questions.origins.row.to_numpy(np.intp)[which[questions.origins.question.to_numpy(np.intp)]]
+
+    def newly_counted(rows: Codes) -> int:
+        before = np.count_nonzero(unaccounted)
+        unaccounted[rows] = False
+        return int(before - np.count_nonzero(unaccounted))
+
+    newly_counted(asking(used))
+    sheet.account.pending += newly_counted(asking(waiting))
+    reasons = {
+        "lay across the cut between two periods": asking(questions.answered),
+        "were followed by a gap, and so made no pair": asking(~questions.answered),
+        **questions.panel.set_aside,
+        "had no value": np.arange(len(sheet)),
+    }
+    for reason, rows in reasons.items():
+        sheet.account.leave_out(newly_counted(rows), reason)

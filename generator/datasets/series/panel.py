@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
-from generator.cases import Codes, Flags, Floats
+from generator.cases import Codes, Floats
 from generator.config.schema import Series
-from generator.datasets.series.aggregates import is_aggregate
-from generator.datasets.series.periods import Calendar
+from generator.datasets.series import daily
+from generator.datasets.series.periods import MONTHS, YEARS, Calendar
 from generator.datasets.series.shapes import Observations
-from generator.errors import InputError, quoted, suggestion
+from generator.datasets.series.sources import OWN_FILE
+from generator.errors import InputError, listed, quoted
 from generator.reading import limits
-from generator.reading.vocabulary import fold
 
 _MOST_CELLS = 20_000_000
 
@@ -22,93 +23,74 @@ class Panel:
     calendar: Calendar
     first: int
     values: Floats
-    # Where each value stood among the rows of the sheet.
-    rows: Codes
+    # The `entity` and `period` that each value went to, and its `row` in the sheet. A month may have many rows.
+    origins: pd.DataFrame
+    # The rows of the values that were set aside, by the reason.
+    set_aside: dict[str, Codes]
 
     @property
     def last(self) -> int:
         return self.first + int(self.values.shape[1]) - 1
 
 
-def make_panel(found: Observations, config: Series) -> tuple[Panel, Flags]:
-    """Also returns which rows of the sheet belong to an entity that is in use."""
-    sheet = found.sheet
-    in_use = np.ones(len(sheet), bool)
-    wanted = np.ones(len(found.names), bool)
-    for unwanted, reason in _unwanted_entities(found, config):
-        wanted &= ~unwanted
-        dropped = in_use & (np.bincount(found.rows, wanted[found.entities], len(sheet)) == 0)
-        sheet.account.leave_out(int(dropped.sum()), reason)
-        in_use &= ~dropped
-    kept = wanted[found.entities] & ~np.isnan(found.values)
-    if not kept.any():
-        return Panel([], Calendar(12), 0, np.empty((0, 0)), np.empty((0, 0), np.intp)), in_use
-    calendar = Calendar.of(found.times[kept])
-    periods, rows = calendar.periods(found.times[kept]), found.rows[kept]
-    codes, entities = np.unique(found.entities[kept], return_inverse=True)
-    names, first = [found.names[code] for code in codes], int(periods.min())
-    shape = (len(names), int(periods.max()) - first + 1)
-    limits.check(sheet.file, shape[0] * shape[1], _MOST_CELLS, "entities times periods")
-    values, positions = np.full(shape, np.nan), np.full(shape, -1)
-    values[entities, periods - first], positions[entities, periods - first] = found.values[kept], np.arange(len(rows))
-    if len(twice := np.flatnonzero(positions[entities, periods - first] != np.arange(len(rows)))):
-        entity, period = entities[twice[0]], periods[twice[0]]
-        numbers = sheet.rows[rows[[twice[0], positions[entity, period - first]]]]
-        raise InputError(
-            f"{sheet.file}, rows {numbers[0]} and {numbers[1]}: duplicate period: "
-            f"{quoted(names[entity])} has two values for "
-            f"{calendar.label(period)}. "
-            "Remove one, or name the column that tells them apart as `entity` or in `where`. "
-            "A series has one value per year, quarter or month."
-        )
+def make_panel(found: Observations, config: Series) -> Panel:
+    dated = pd.DataFrame({"row": found.rows, "entity": found.entities, "time": found.times, "value": found.values})
+    dated = dated.assign(projected=found.projected).dropna(subset="time")
+    observed = dated.dropna(subset="value")
+    frequent = daily.is_frequent(observed)
+    calendar = MONTHS if frequent.any() else Calendar.of(observed.time.to_numpy())
+    observed = observed.assign(period=calendar.periods(observed.time.to_numpy()))
+    _refuse_duplicates(observed[frequent], "time", found, calendar)
+    _refuse_duplicates(observed[~frequent], "period", found, calendar)
+
+    # A holiday's row has no value, and still shows how far the file goes.
+    partial = frequent & daily.in_part_months(dated).loc[observed.index] if frequent.any() else frequent
+    projected = observed.projected & ~partial
+    if found.source is not OWN_FILE:
+        # What a publisher gives for a period that is not over can only be a projection.
+        projected |= ~partial & (observed.period >= calendar.periods(np.array([np.datetime64("today")]))[0])
+    _say_what_was_done(found, calendar, bool(frequent.any()), observed.period[partial], observed.period[projected])
+    rows = observed.row.to_numpy()
+    set_aside = {"were projections": rows[projected], "covered only part of a month": rows[partial]}
+    observed = observed[~partial & ~projected]
+    if observed.empty:
+        return Panel([], YEARS, 0, np.empty((0, 0)), observed, set_aside)
+
+    codes, entities = np.unique(observed.entity, return_inverse=True)
+    observed = observed.assign(entity=entities)
+    periods = range(observed.period.min(), observed.period.max() + 1)
+    limits.check(found.sheet.file, len(codes) * len(periods), _MOST_CELLS, "entities times periods")
+    grid = observed.pivot_table("value", "period", "entity", "mean").reindex(periods)
     if config.yearly_rate:
-        values = _yearly_rate(values, calendar.per_year)
-        sheet.account.assume("The index was turned into its change over a year, in per cent.")
-    return Panel(names, calendar, first, values, rows[positions]), in_use
+        earlier = grid.shift(calendar.per_year)
+        grid = ((grid / earlier.where(earlier > 0) - 1) * 100).round(10)
+        found.sheet.account.assume("The index was turned into its change over a year, in per cent.")
+    names = [found.names[code] for code in codes]
+    return Panel(names, calendar, periods[0], grid.to_numpy().T, observed[["entity", "period", "row"]], set_aside)
 
 
-def _unwanted_entities(found: Observations, config: Series) -> list[tuple[Flags, str]]:
-    included, excluded = (_named(found, key, getattr(config, key)) for key in ("include", "exclude"))
-    aggregates = np.array([is_aggregate(*pair) for pair in zip(found.names, found.codes, strict=True)], bool)
-    lists_the_world = "world" in map(fold, found.names) and not aggregates.all()
-    has_the_banks_codes = any(
-        is_aggregate("", code) and is_aggregate(name, "") for name, code in zip(found.names, found.codes, strict=True)
+def _refuse_duplicates(observed: pd.DataFrame, within: str, found: Observations, calendar: Calendar) -> None:
+    twice = observed[observed.duplicated(["entity", within], keep=False)].sort_values(["entity", within])
+    if twice.empty:
+        return
+    first, rows = twice.iloc[0], found.sheet.rows[twice.row.to_numpy()]
+    when = calendar.label(first.period) if within == "period" else first.time.date()
+    raise InputError(
+        f"{found.sheet.file}, rows {rows[0]} and {rows[1]}: duplicate period: "
+        f"{quoted(found.names[first.entity])} has two values for {when}. "
+        "Remove one, or name the column that tells them apart as `entity` or in `where`."
     )
-    aggregates &= (
-        (found.is_world_bank or lists_the_world or has_the_banks_codes)
-        and not config.keep_aggregates
-        and not config.include
-    )
-    if aggregates.any():
-        found.sheet.account.assume(
-            f'Aggregates such as "World" are not countries, and were left out: {aggregates.sum()} of them.'
-        )
-    return [
-        (aggregates, 'were aggregates such as "World"'),
-        (~included & bool(config.include) | excluded, "belonged to an entity that is not included"),
-    ]
 
 
-def _named(found: Observations, key: str, wanted: list[str]) -> Flags:
-    known = [(fold(name), fold(code)) for name, code in zip(found.names, found.codes, strict=True)]
-    if unknown := [name for name in wanted if not any(fold(name) in pair for pair in known)]:
-        raise InputError(
-            *(
-                f"{key}: {found.sheet.file} has no "
-                f"{quoted(name)}.{suggestion(name, found.names) or ' Use a name or code from the file.'}"
-                for name in unknown
-            )
-        )
-    return np.array([any(fold(name) in pair for name in wanted) for pair in known], bool)
-
-
-def _yearly_rate(levels: Floats, per_year: int) -> Floats:
-    earlier = shifted(levels, per_year)
-    return np.asarray(np.round((levels / np.where(earlier > 0, earlier, np.nan) - 1) * 100, 10))
-
-
-def shifted(values: Floats, periods: int) -> Floats:
-    """Each cell gets the value from that many periods before it, or after it for a negative number."""
-    padding = np.full((len(values), abs(periods)), np.nan)
-    width = values.shape[1]
-    return np.hstack([padding, values])[:, :width] if periods >= 0 else np.hstack([values, padding])[:, -periods:]
+def _say_what_was_done(
+    found: Observations, calendar: Calendar, averaged: bool, partial: "pd.Series[int]", projected: "pd.Series[int]"
+) -> None:
+    account = found.sheet.account
+    if averaged:
+        account.assume("The file has several values a month, and they were averaged to months.")
+    if len(partial):
+        months = listed(map(calendar.label, np.unique(partial)), 12)
+        account.assume(f"Months that the file covers only in part were left out: {months}.")
+    if len(projected):
+        span = " to ".join(dict.fromkeys(map(calendar.label, (projected.min(), projected.max()))))
+        account.assume(f"Projections are not what happened, and were left out: {len(projected):,} of them, for {span}.")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from generator.cases import Codes
 from generator.reading.dates import Times, read_span
@@ -10,34 +11,34 @@ from generator.reading.dates import Times, read_span
 
 @dataclass(frozen=True)
 class Calendar:
-    """Periods count from the start of 1970."""
+    """A period's number is its ordinal in pandas, which counts from the start of 1970."""
 
-    months: int
+    unit: str
+    per_year: int
+    frequency: str
+    written: str
 
     @classmethod
     def of(cls, times: Times) -> "Calendar":
-        months = np.unique(times.astype("datetime64[M]").view(np.int64))
-        return cls(next(step for step in (12, 3, 1) if not (np.diff(months) % step).any()))
-
-    @property
-    def unit(self) -> str:
-        return {12: "year", 3: "quarter", 1: "month"}[self.months]
-
-    @property
-    def per_year(self) -> int:
-        return 12 // self.months
+        """The coarsest that the times fit."""
+        months = MONTHS.periods(times)
+        return next(each for each in (YEARS, QUARTERS, MONTHS) if len(np.unique(months % (12 // each.per_year))) <= 1)
 
     def periods(self, times: Times) -> Codes:
-        return times.astype("datetime64[M]").view(np.int64) // self.months
+        return pd.DatetimeIndex(times).to_period(self.frequency).astype("int64").to_numpy()
 
     def times(self, periods: Codes) -> Times:
-        return (periods.astype(np.int64) * self.months).astype("datetime64[M]").astype("datetime64[s]")
+        return (periods.astype(np.int64) * (12 // self.per_year)).astype("datetime64[M]").astype("datetime64[s]")
 
     def label(self, period: int) -> str:
-        year, month = divmod(int(period) * self.months, 12)
-        return f"{1970 + year}" + {12: "", 3: f" Q{month // 3 + 1}", 1: f"-{month + 1:02}"}[self.months]
+        return pd.Period(ordinal=int(period), freq=self.frequency).strftime(self.written)
 
     def last_of(self, text: str, key: str) -> int:
         """In a monthly series, "until 2015" runs to its December."""
         end = read_span(text, key, None)[1] - np.timedelta64(1, "s")
-        return int(end.astype("datetime64[M]").view(np.int64)) // self.months
+        return int(self.periods(np.array([end]))[0])
+
+
+YEARS = Calendar("year", 1, "Y", "%Y")
+QUARTERS = Calendar("quarter", 4, "Q", "%Y Q%q")
+MONTHS = Calendar("month", 12, "M", "%Y-%m")

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from generator.cases import Cases, Codes, Flags, Floats
-from generator.datasets.series.panel import Panel, shifted
+from generator.datasets.series.panel import Panel
 
 # Shocks outlast a period. With no more blocks than this, a long test period gets blocks that hold most of one.
 _MOST_BLOCKS = 10
@@ -34,6 +35,14 @@ class Questions:
         columns, entities = np.nonzero(~np.isnan(self.panel.values.T))
         return entities, columns
 
+    @cached_property
+    def _history(self) -> pd.DataFrame:
+        """A column for each entity, down which time runs."""
+        return pd.DataFrame(self.panel.values.T)
+
+    def _asked(self, history: pd.DataFrame) -> Floats:
+        return history.to_numpy().T[self._places]
+
     @property
     def entity(self) -> Codes:
         return self._places[0]
@@ -48,15 +57,21 @@ class Questions:
 
     @cached_property
     def later(self) -> Floats:
-        return shifted(self.panel.values, -self.horizon)[self._places]
+        return self._asked(self._history.shift(-self.horizon))
 
     @cached_property
     def answered(self) -> Flags:
         return ~np.isnan(self.later)
 
+    @cached_property
+    def origins(self) -> pd.DataFrame:
+        """Each `question` with the `row` of the sheet that asked it, or with each row of its month."""
+        asked = pd.DataFrame({"entity": self.entity, "period": self.period}).reset_index(names="question")
+        return asked.merge(self.panel.origins, on=["entity", "period"])
+
     @property
     def rows(self) -> Codes:
-        return self.panel.rows[self._places]
+        return self.origins.groupby("question").row.min().to_numpy(np.intp)
 
     def settled_by(self, period: int) -> Flags:
         """The pairs whose answer was known in this period."""
@@ -65,7 +80,7 @@ class Questions:
     def features(self, names: list[str]) -> Floats:
         for name in names:
             if name not in self._features:
-                self._features[name] = _feature(self.panel.values, name)[self._places]
+                self._features[name] = self._asked(_feature(self._history, name))
         return np.column_stack([self._features[name] for name in names])
 
     def cases(self, which: Flags, level: Level, predictions: dict[str, Floats]) -> Cases:
@@ -89,22 +104,22 @@ class Questions:
         return np.asarray(since * count // span)
 
 
-def _feature(values: Floats, name: str) -> Floats:
+def _feature(history: pd.DataFrame, name: str) -> pd.DataFrame:
     """Where the past has a gap, the nearest later value stands in, so that every model answers the same questions."""
-    kind, length = name.rstrip("0123456789"), int("0" + name.lstrip("abcdefghijklmnopqrstuvwxyz"))
-    if kind == "value":
-        return values
-    if kind == "change":
-        return values - _feature(values, "lag1")
+    if name == "value":
+        return history
+    if name == "change":
+        return history - _feature(history, "lag1")
+    kind = name.rstrip("0123456789")
+    length = int(name.removeprefix(kind))
     if kind == "lag":
-        lagged = values
-        for back in range(1, length + 1):
-            earlier = shifted(values, back)
-            lagged = np.where(np.isnan(earlier), lagged, earlier)
-        return lagged
-    # Sums of gaps from the present value keep the spread exact beside huge values.
-    seen, gaps, squares = np.ones(values.shape), np.zeros(values.shape), np.zeros(values.shape)
+        filled = history.bfill()
+        return filled.shift(length).fillna(filled.iloc[0])
+    # Not `rolling`: its running sums stay wrong long after a hyperinflation has left the window.
+    seen, gaps, squares = history.notna().astype(int), history * 0, history * 0
     for back in range(1, length):
-        gap = shifted(values, back) - values
-        seen, gaps, squares = seen + ~np.isnan(gap), gaps + np.nan_to_num(gap), squares + np.nan_to_num(gap) ** 2
-    return values + gaps / seen if kind == "mean" else np.sqrt(np.maximum(squares / seen - (gaps / seen) ** 2, 0))
+        gap = history.shift(back) - history
+        seen, gaps, squares = seen + gap.notna(), gaps + gap.fillna(0), squares + gap.fillna(0) ** 2
+    if kind == "mean":
+        return history + gaps / seen
+    return (squares / seen - (gaps / seen) ** 2).clip(lower=0) ** 0.5

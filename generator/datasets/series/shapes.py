@@ -6,21 +6,19 @@ from functools import partial
 
 import numpy as np
 
-from generator.cases import Codes, Floats
+from generator.cases import Codes, Flags, Floats
 from generator.config.schema import Series
-from generator.errors import InputError, Problems, listed, quoted
+from generator.datasets.series import headers, roles
+from generator.datasets.series.cells import bare_numbers, commonest, flagged_as_forecast
+from generator.datasets.series.entities import chosen, read_entities, without_unwanted
+from generator.datasets.series.headers import first_named, is_among, period_columns, plain
+from generator.datasets.series.measures import by_frequency, one_indicator, require_one_measure
+from generator.datasets.series.sources import OWN_FILE, Source, source_of
+from generator.errors import InputError, Problems, quoted
 from generator.reading.dates import Times, is_date, read_date, read_dates
-from generator.reading.labels import read_labels
-from generator.reading.numbers import read_numbers, try_numbers
+from generator.reading.numbers import read_numbers
 from generator.reading.sheet import Column, Sheet
-from generator.reading.vocabulary import fold
 
-_ENTITY = ("country name", "country", "entity", "economy", "name", "region", "area", "state", "city", "страна")
-_CODE = ("country code", "countryiso3code", "iso3", "iso3c", "iso code", "code")
-_TIME = ("date", "year", "observation date", "time", "period", "time period", "month", "quarter", "год", "дата")
-_PARTS_OF_A_YEAR = {"month": 1, "quarter": 3}
-_INDICATOR = ("indicator code", "series code", "indicator")
-_INDICATOR_NAME = ("indicator name", "series name")
 _VINTAGE = re.compile(r"Last Updated(?: Date)?:?\s+(\d[\d/-]+)", re.IGNORECASE)
 
 
@@ -29,168 +27,161 @@ class Observations:
     """`rows` are positions in `sheet`; a row of a wide file holds many observations."""
 
     sheet: Sheet
+    source: Source
     rows: Codes
     times: Times
     values: Floats
+    projected: Flags
     entities: Codes
     names: list[str]
-    codes: list[str]
     columns: dict[str, str | list[str]]
     measure: str
     vintage: str | None
-    is_world_bank: bool
 
 
 def holds_a_series(sheet: Sheet, config: Series) -> bool:
-    return bool(_period_columns(sheet) or _first(sheet, (config.time,) if config.time else _TIME))
+    if periods := period_columns(sheet):
+        # Eurostat can put the flags on a sheet of their own, under the same headers.
+        return any(re.search(r"\d", text) for index in periods for text in sheet.column_at(index).texts)
+    return bool(first_named(sheet, (config.time,) if config.time else headers.TIME))
 
 
 def names_a_series_column(header: str, config: Series) -> bool:
-    given = (fold(name) for name in (config.entity, config.time, config.value) if name)
-    return fold(header) in (*_ENTITY, *_CODE, *_TIME, *_INDICATOR, "value", *given)
+    given = filter(None, (config.entity, config.time, config.value))
+    names = (*headers.ENTITY, *headers.CODE, *headers.TIME, *headers.INDICATOR, *headers.VALUE, *given)
+    return ":" not in header and plain(header) in map(plain, names)
 
 
 def read_observations(sheet: Sheet, config: Series) -> Observations:
-    periods = _period_columns(sheet)
+    source = source_of(sheet)
+    sheet = source.tidy(sheet, config)
+    periods = period_columns(sheet)
     problems = Problems()
     for key in ("entity",) if periods else ("entity", "time", "value"):
         if name := getattr(config, key):
             problems.attempt(partial(sheet.column, name, key))
     problems.raise_any()
-    sheet = _one_indicator(sheet, config)
-    entity = sheet.column(config.entity) if config.entity else _first(sheet, _ENTITY) or _first(sheet, _CODE)
-    found = _row_per_entity(sheet, config, entity, periods) if periods else _row_per_period(sheet, config, entity)
+
+    sheet = one_indicator(sheet, config, source)
+    when = [] if periods else _time_columns(sheet, roles.find_time(sheet, config, source))
+    entity = roles.find_entity(sheet, config, source, when)
+    if entity:
+        whole, sheet = sheet, without_unwanted(sheet, read_entities(sheet, entity, source), config, source)
+        entity, *when = (sheet.column_at(_place(whole, column)) for column in (entity, *when))
+    require_one_measure(sheet, config, source, entity, when)
+
+    measured = list(map(sheet.column_at, periods)) or roles.find_values(sheet, config, source, entity, when[0])
+    found = _observations(sheet, config, source, entity, when, measured)
     for key, name in found.columns.items():
         if not getattr(config, key):
             sheet.account.assume(f"Took {quoted(name)} as the {key}.")
     return found
 
 
-def _row_per_entity(sheet: Sheet, config: Series, entity: Column | None, periods: list[int]) -> Observations:
-    entity = entity or (sheet.column_at(0) if 0 not in periods else None)
-    times = [read_date(sheet.headers[index], "header", config.date_order) for index in periods]
-    values = _values([sheet.column_at(index) for index in periods], sheet, config)
-    rows = np.tile(np.arange(len(sheet)), len(periods))
-    return _with_entities(sheet, entity, rows, np.repeat(times, len(sheet)), values, {})
-
-
-def _row_per_period(sheet: Sheet, config: Series, entity: Column | None) -> Observations:
-    time = sheet.column(config.time) if config.time else _first(sheet, _TIME) or _date_column(sheet)
-    others = [column for column in _others(sheet, time, entity) if fold(column.name) not in (*_CODE, *_PARTS_OF_A_YEAR)]
-    names = [column for column in others if not _is_numeric(column)]
-    if entity is None and len(names) == 1 and len(time.texts) < len(sheet):
-        entity = names[0]
-    measured = _value_columns(sheet, config, [column for column in others if _is_numeric(column)], entity is not None)
-    times, values = _times(sheet, time, config), _values(measured, sheet, config)
-    if (undated := np.isnat(times) & ~np.isnan(values.reshape(len(measured), -1)).all(axis=0)).any():
-        raise time.fault(undated, "gives no period for this row's value", "Fill it in, or remove the row.")
-    rows, times = np.tile(np.arange(len(sheet)), len(measured)), np.tile(times, len(measured))
-    if len(measured) == 1:
-        return _with_entities(sheet, entity, rows, times, values, {"time": time.name, "value": measured[0].name})
-    headers, entities = [column.name for column in measured], np.repeat(np.arange(len(measured)), len(sheet))
-    return Observations(
-        sheet, rows, times, values, entities, headers, headers, {"time": time.name}, "value", None, False
-    )
-
-
-def _value_columns(sheet: Sheet, config: Series, numeric: list[Column], has_entities: bool) -> list[Column]:
-    """A series' values are published, so no column is taken on a guess."""
-    if named := sheet.column(config.value) if config.value else _first(sheet, ("value",)):
-        return [named]
-    if len(numeric) == 1:
-        return numeric
-    if config.include and not has_entities:
-        return [sheet.column(name, "include") for name in config.include]
-    hint = "" if has_entities else " If each column is one entity, list those to use under `include`."
-    raise InputError(f"{sheet.cannot_tell('the values', 'value')}{hint}")
-
-
-def _times(sheet: Sheet, time: Column, config: Series) -> Times:
-    """A column of years may have the month or the quarter in a column beside it."""
-    times = read_dates(time, config.date_order)
-    part = _first(sheet, tuple(_PARTS_OF_A_YEAR))
-    if part is None or part is time or (times != times.astype("datetime64[Y]"))[~np.isnat(times)].any():
-        return times
-    step = _PARTS_OF_A_YEAR[fold(part.name)]
-    spelled = [
-        f"2000{'Q' if step == 3 else '-'}{number[1]}"
-        if (number := re.fullmatch(r"[MQmq]?(\d\d?)", text))
-        else f"{text} 2000"
-        for text in part.texts
-    ]
-    if (unreadable := ~np.array([is_date(text) for text in spelled], bool)).any():
-        raise part.fault(unreadable[part.distinct[0]], f"is not a {fold(part.name)}", "Write it as a number.")
-    months = np.array([read_date(text, part.name, None) for text in spelled], "datetime64[M]") - np.datetime64(
-        "2000-01"
-    )
-    return np.asarray((times.astype("datetime64[M]") + months[part.distinct[0]]).astype("datetime64[s]"))
-
-
-def _with_entities(
-    sheet: Sheet, entity: Column | None, rows: Codes, times: Times, values: Floats, columns: dict[str, str | list[str]]
+def _observations(
+    sheet: Sheet, config: Series, source: Source, entity: Column | None, when: list[Column], measured: list[Column]
 ) -> Observations:
-    title, updated, code = _first(sheet, _INDICATOR_NAME), _first(sheet, ("last updated",)), _first(sheet, _CODE)
-    measure = title.text_at(0) if title and len(sheet) else str(columns.get("value", "value"))
-    stated = _VINTAGE.search(sheet.preamble)
-    vintage = stated[1] if stated else updated.text_at(0) if updated and len(sheet) else None
-    entities, names, codes = np.zeros(len(sheet), np.int32), [measure], [""]
+    """Each array is first a grid, with a line for each measured column and a place for each row."""
+    values = _values(measured, sheet, config, source)
+    has_value = ~np.isnan(values)
+    times = _row_times(when, has_value, config) if when else _header_times(measured, has_value, config)
+    projected = times.astype("datetime64[Y]").view(np.int64) + 1970 > source.last_actual(sheet, config)
+    if source is not OWN_FILE:
+        projected = projected | _flagged(sheet, measured, source)
+
+    columns: dict[str, str | list[str]] = {"time": when[0].name} if when else {}
+    if when and len(measured) == 1:
+        columns["value"] = measured[0].name
+    measure = _measure(sheet, source, entity, str(columns.get("value", "value")))
     if entity:
-        columns = columns | {"entity": entity.name}
-        labels = read_labels(entity)
-        if (nameless := labels.among({""}) & (np.bincount(rows, ~np.isnan(values), len(sheet)) > 0)).any():
+        columns["entity"] = entity.name
+        found = read_entities(sheet, entity, source)
+        entities, names = found.of_row, found.names
+        if (nameless := np.array([not name for name in names], bool)[entities] & has_value.any(axis=0)).any():
             raise entity.fault(nameless, "names no entity for this row's value", "Fill it in on every row.")
-        entities, names = labels.codes, labels.names
-        codes = [code.text_at(first) if code else "" for first in np.unique(entities, return_index=True)[1]]
-    is_world_bank = "World Development Indicators" in sheet.preamble or bool(sheet.matches("countryiso3code"))
-    return Observations(
-        sheet, rows, times, values, entities[rows], names, codes, columns, measure, vintage, is_world_bank
-    )
+    else:
+        is_each_an_entity = bool(when) and len(measured) > 1
+        names = [column.name for column in measured] if is_each_an_entity else [measure]
+        entities = np.arange(len(names))[:, np.newaxis]
+        values = np.where(chosen(names, names, config, sheet.file)[entities], values, np.nan)
+
+    stated = _VINTAGE.search(sheet.preamble)
+    vintage = stated[1] if stated else commonest(first_named(sheet, ("last updated",)))
+    grids = np.broadcast_arrays(np.arange(len(sheet)), times, values, projected, entities)
+    rows, times, values, projected, entities = (grid.ravel() for grid in grids)
+    return Observations(sheet, source, rows, times, values, projected, entities, names, columns, measure, vintage)
 
 
-def _first(sheet: Sheet, names: tuple[str, ...]) -> Column | None:
-    return next((sheet.column(name) for name in names if sheet.matches(name)), None)
+def _place(sheet: Sheet, column: Column) -> int:
+    return next(index for index in range(len(sheet.headers)) if sheet.column_at(index) is column)
 
 
-def _others(sheet: Sheet, *taken: Column | None) -> list[Column]:
-    names = ["", *(column.name for column in taken if column)]
-    return [sheet.column_at(index) for index, header in enumerate(sheet.headers) if header not in names]
+def _measure(sheet: Sheet, source: Source, entity: Column | None, value_header: str) -> str:
+    if title := commonest(first_named(sheet, headers.TITLE)):
+        return title
+    if source.title_heads_the_entities and entity and not is_among(entity, (*source.entity, *headers.CODE)):
+        return entity.name
+    return "value" if plain(value_header) == "obsvalue" else value_header
 
 
-def _period_columns(sheet: Sheet) -> list[int]:
-    found = [index for index, header in enumerate(sheet.headers) if is_date(header)]
-    return found if len(found) >= 3 else []
+def _time_columns(sheet: Sheet, time: Column) -> list[Column]:
+    """A column of years may have the month or the quarter in a column beside it."""
+    part = first_named(sheet, roles.PARTS_OF_A_YEAR)
+    if part is None or part is time or any(len(re.findall(r"\d", text.removesuffix(".0"))) > 4 for text in time.texts):
+        return [time]
+    return [time, part]
 
 
-def _date_column(sheet: Sheet) -> Column:
-    found = [column for column in _others(sheet) if all(map(is_date, filter(None, column.head(50).texts)))]
-    if len(found) != 1:
-        raise sheet.cannot_tell("the period", "time")
-    return found[0]
+def _row_times(when: list[Column], has_value: Flags, config: Series) -> Times:
+    times = read_dates(when[0], config.date_order)
+    if (undated := np.isnat(times) & has_value.any(axis=0)).any():
+        raise when[0].fault(undated, "gives no period for this row's value", "Fill it in, or remove the row.")
+    if len(when) == 1:
+        return times
+    return np.asarray((times.astype("datetime64[M]") + _months_into_the_year(when[1])).astype("datetime64[s]"))
 
 
-def _is_numeric(column: Column) -> bool:
-    numbers = try_numbers(column.head(), ".")
-    return bool(np.count_nonzero(~np.isnan(numbers.values)) > np.count_nonzero(numbers.unreadable))
+def _months_into_the_year(part: Column) -> Codes:
+    unit = plain(part.name)
+
+    def in_2000(text: str) -> str:
+        if number := re.fullmatch(r"[MQmq]?(\d\d?)(\.0)?", text):
+            return f"2000-Q{number[1]}" if unit == "quarter" else f"2000-{number[1]:0>2}"
+        return f"{text} 2000"
+
+    spelled = [in_2000(text) for text in part.texts]
+    if (unreadable := np.array([not is_date(text) for text in spelled], bool)).any():
+        raise part.fault(unreadable[part.distinct[0]], f"is not a {unit}", "Write it as a number.")
+    months = np.array([read_date(text, part.name, None) for text in spelled], "datetime64[M]").view(np.int64)
+    return months[part.distinct[0]] % 12
 
 
-def _values(columns: list[Column], sheet: Sheet, config: Series) -> Floats:
-    problems = Problems()
-    read = [problems.attempt(partial(read_numbers, column, config.decimal, sheet.separator)) for column in columns]
-    problems.raise_any()
-    return np.concatenate([numbers.values for numbers in read if numbers])
-
-
-def _one_indicator(sheet: Sheet, config: Series) -> Sheet:
-    column = _first(sheet, _INDICATOR)
-    if column is None or not len(sheet):
-        return sheet
-    labels = read_labels(column)
-    offered = [name for name in labels.names if name]
-    if config.indicator is None and len(offered) <= 1:
-        return sheet
-    if config.indicator is None or fold(config.indicator) not in labels.keys:
+def _header_times(measured: list[Column], has_value: Flags, config: Series) -> Times:
+    filled = [column.name for column, own in zip(measured, has_value, strict=True) if own.any()]
+    if len(kinds := by_frequency(filled)) > 1:
         raise InputError(
-            f"{sheet.file}: the file holds the series {listed(offered, 60)}. "
-            'Choose one with indicator = "CODE" (--indicator).'
+            f"{measured[0].file}: the columns mix {' and '.join(kinds)}. Download one frequency, or remove the others."
         )
-    return sheet.without(~labels.among({fold(config.indicator)}), "belonged to another series")
+    return np.array([[read_date(column.name, "header", config.date_order)] for column in measured])
+
+
+def _values(measured: list[Column], sheet: Sheet, config: Series, source: Source) -> Floats:
+    problems = Problems()
+    bare = [bare_numbers(column, source.flags_its_values) for column in measured]
+    read = [problems.attempt(partial(read_numbers, column, config.decimal, sheet.separator)) for column in bare]
+    problems.raise_any()
+    return np.array([numbers.values for numbers in read if numbers])
+
+
+def _flagged(sheet: Sheet, measured: list[Column], source: Source) -> Flags:
+    """A forecast's flag stands in a column of flags, in the value's own cell, or in a nameless column to its right."""
+    found = np.zeros((len(measured), len(sheet)), bool)
+    for status in headers.columns_named(sheet, headers.STATUS):
+        found |= flagged_as_forecast(status)
+    if source.flags_its_values:
+        for line, column in zip(found, measured, strict=True):
+            line |= flagged_as_forecast(column)
+            beside = _place(sheet, column) + 1
+            if sheet.headers[beside : beside + 1] == [""]:
+                line |= flagged_as_forecast(sheet.column_at(beside))
+    return found

@@ -1,0 +1,65 @@
+"""The entities of a file, and which of them are in use."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from generator.cases import Codes, Flags
+from generator.config.schema import Series
+from generator.datasets.series.aggregates import aggregates_among
+from generator.datasets.series.headers import CODE, first_named
+from generator.datasets.series.sources import OWN_FILE, Source
+from generator.errors import InputError, listed, quoted, setting, suggestion
+from generator.reading.labels import read_labels
+from generator.reading.sheet import Column, Sheet
+from generator.reading.vocabulary import fold
+
+_CODE_AND_NAME = re.compile(r"([\w-]+): ?(.+)")
+
+
+@dataclass(frozen=True)
+class Entities:
+    of_row: Codes
+    names: list[str]
+    codes: list[str]
+
+
+def read_entities(sheet: Sheet, entity: Column, source: Source) -> Entities:
+    labels, code = read_labels(entity), first_named(sheet, (*source.code, *CODE))
+    # SDMX-CSV can put both in one cell, as in "AT:Austria".
+    both = [found for name in labels.names if (found := _CODE_AND_NAME.fullmatch(name))]
+    if source is not OWN_FILE and len(both) == len(labels.names):
+        return Entities(labels.codes, [each[2] for each in both], [each[1] for each in both])
+    first_rows = np.unique(labels.codes, return_index=True)[1]
+    return Entities(labels.codes, labels.names, [code.text_at(row) if code else "" for row in first_rows])
+
+
+def without_unwanted(sheet: Sheet, entities: Entities, config: Series, source: Source) -> Sheet:
+    aggregates = np.zeros(len(entities.names), bool)
+    if not config.keep_aggregates and not config.include:
+        aggregates = aggregates_among(entities.names, entities.codes, source is not OWN_FILE)
+    if aggregates.any():
+        names = [entities.names[place] for place in np.flatnonzero(aggregates)]
+        sheet.account.assume(
+            f"Aggregates are not countries, and were left out: {listed(names, 12)}. "
+            f"To keep them, use {setting('keep_aggregates', True)}."
+        )
+    unwanted = ~chosen(entities.names, entities.codes, config, sheet.file)[entities.of_row]
+    is_aggregate = aggregates[entities.of_row]
+    sheet = sheet.without(is_aggregate, "were aggregates")
+    return sheet.without(unwanted[~is_aggregate], "belonged to an entity that is not included")
+
+
+def chosen(names: list[str], codes: list[str], config: Series, file: str) -> Flags:
+    """Which entities `include` and `exclude` let through."""
+    known = [(fold(name), fold(code)) for name, code in zip(names, codes, strict=True)]
+
+    def named(key: str, wanted: list[str]) -> Flags:
+        if unknown := [name for name in wanted if not any(fold(name) in pair for pair in known)]:
+            hints = {name: suggestion(name, names) or " Use a name or code from the file." for name in unknown}
+            raise InputError(*(f"{key}: {file} has no {quoted(name)}.{hint}" for name, hint in hints.items()))
+        return np.array([any(fold(name) in pair for name in wanted) for pair in known], bool)
+
+    included = named("include", config.include) if config.include else np.ones(len(names), bool)
+    return included & ~named("exclude", config.exclude)
