@@ -10,7 +10,7 @@ from pathlib import Path
 
 import httpx
 import pytest
-from helpers import ROOT, assert_same, invented_log, results_of, text_of, write
+from helpers import ROOT, assert_same, chosen, invented_log, results_of, text_of, write
 
 from generator import evaluate
 
@@ -53,7 +53,12 @@ def test_report_add_and_the_api_agree_and_comments_survive(cli):
     assert "show" not in config
     expected = evaluate(invented_log(), miss="amount", false_yes=7.5, slices=["region"]).results
     assert_same(cli("report", "My Log (1).csv", "--json", *options).json, expected)
-    assert_same(results_of("site", "my-log-1"), expected)
+    published = results_of("site", "my-log-1")
+    for results in (published, expected):
+        # A site rounds these bills, which would give single amounts away.
+        for row in chosen(results)["thresholds"]:
+            del row["cost"]
+    assert_same(published, expected)
 
 
 def test_add_changes_nothing_when_the_file_is_bad(cli):

@@ -46,6 +46,10 @@ class Dataset:
     # For the terminal only: these may name columns that the site must not.
     hints: list[str] = field(default_factory=list)
 
+    def hides(self, key: str) -> bool:
+        """Whether this price comes from a column whose values may not be published."""
+        return key in self.columns and self.columns[key] not in self.columns.get("show", [])
+
     def describe(self, origin: int) -> list[str]:
         """All that may be published about one row."""
         return [f"{column.name}: {text}" for column in self.shown if (text := column.text_at(origin))]

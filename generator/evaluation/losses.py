@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from generator.cases import Codes, Floats
+from generator.cases import Codes, Flags, Floats
 from generator.evaluation import ranges
 from generator.evaluation.estimate import TAIL, Estimate
 from generator.evaluation.tally import Counter, Tally
@@ -33,6 +33,9 @@ class Losses:
     @cached_property
     def per_row(self) -> Floats:
         return self.counter.cases.weighed(self.each)
+
+    def bill_of(self, which: Flags) -> float:
+        return float(self.prices @ self.split(which.view(np.uint8), 2).tally.amounts[len(self.prices) :])
 
     def split(self, parts: Codes, count: int) -> "Split":
         cells = np.multiply(parts, len(self.prices), dtype=np.intp)
@@ -124,8 +127,5 @@ def by_slice(losses: Losses, codes: Codes, columns: int = 1, dearest: bool = Fal
     shown = large[:_LARGEST_SHOWN].tolist()
     if further := [code for code in suspects.tolist() if code not in shown]:
         shown += [part.code for part in parts_for(further) if part.stands_out]
-    if cases.stake is not None and shown and 0 < cases.size - sizes[shown].sum() < FEWEST_CASES:
-        # The bill of so small a remainder would be a single row's amount.
-        shown.pop()
     parts = sorted(parts_for(shown), key=lambda part: (part.code < 0, -round(part.bill / part.cases, 9)))
     return Slices(parts, len(large), int(np.count_nonzero(sizes)) - len(shown))

@@ -9,6 +9,7 @@ import numpy as np
 from generator.cases import Cases, Codes, Floats, Scale, round_scores
 from generator.evaluation.metrics import Matrix
 from generator.evaluation.prices import Prices
+from generator.evaluation.privacy import EXACT, Steps, rounded_to
 
 _STEPS_IN_A_DECADE = (1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9)
 
@@ -97,17 +98,16 @@ class Side:
 
 
 class Ranking:
-    def __init__(self, cases: Cases, predictor: str) -> None:
-        self.cases = cases
+    def __init__(self, cases: Cases, predictor: str, steps: Steps = EXACT) -> None:
+        self.cases, self._steps = cases, steps
         self.yes, self.no = (Side(cases, cases.predictions[predictor], outcome) for outcome in (True, False))
 
     def at(self, thresholds: Floats | list[float]) -> Sweep:
         thresholds = np.asarray(thresholds, float)
         tn, fn = self.no.count_below(thresholds), self.yes.count_below(thresholds)
-        false_stake = self.no.stake - self.no.stake_below(thresholds, tn)
-        return Sweep(
-            thresholds, tn, self.no.size - tn, fn, self.yes.size - fn, false_stake, self.yes.stake_below(thresholds, fn)
-        )
+        false_stake = rounded_to(self.no.stake - self.no.stake_below(thresholds, tn), self._steps[0])
+        missed_stake = rounded_to(self.yes.stake_below(thresholds, fn), self._steps[1])
+        return Sweep(thresholds, tn, self.no.size - tn, fn, self.yes.size - fn, false_stake, missed_stake)
 
     @cached_property
     def corners(self) -> Sweep:

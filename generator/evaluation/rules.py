@@ -11,6 +11,7 @@ import numpy as np
 from generator.cases import Cases, Flags, Floats, Scale, round_scores
 from generator.evaluation.calibration import Correction
 from generator.evaluation.prices import Prices
+from generator.evaluation.privacy import EXACT, Steps
 from generator.evaluation.ranking import Ranking, Sweep
 
 Method = Literal["answers", "fixed", "break-even", "tuned", "corrected"]
@@ -56,10 +57,11 @@ class Chooser:
     fixed: float | None = None
     candidates: tuple[float, ...] = ()
     correction: Correction | None = None
+    steps: Steps = EXACT
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking(self.cases, self.predictor)
+        return Ranking(self.cases, self.predictor, self.steps)
 
     @property
     def learns(self) -> bool:

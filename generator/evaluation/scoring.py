@@ -1,6 +1,6 @@
 """Predictors and baselines scored on the same yes/no cases, at any prices."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from generator.evaluation.estimate import TAIL, Estimate
 from generator.evaluation.losses import Losses
 from generator.evaluation.metrics import Matrix, matrix_of
 from generator.evaluation.prices import Prices
+from generator.evaluation.privacy import EXACT, Steps, singles_out_a_row
 from generator.evaluation.ranking import Ranking
 from generator.evaluation.rules import Chooser, Rule
 from generator.evaluation.tally import Counter, Tally
@@ -81,6 +82,10 @@ class Judgement:
     chosen: str
     picks: int
     in_use: str | None
+    # Counts any part of a bill. On a site it rounds hidden amounts, even where the whole bills are exact.
+    counter: Counter
+    # Where the bills are rounded, the verdicts still come from the exact ones.
+    exact: "Judgement | None" = None
     _pairs: dict[tuple[str, str], Pair] = field(default_factory=dict)
 
     def __getitem__(self, name: str) -> Answers:
@@ -113,7 +118,7 @@ class Judgement:
 
     def losses(self, name: str) -> Losses:
         answers = self[name]
-        return Losses(answers.counter, answers.cells, answers.counter.cases.stake, self.prices.by_cell, answers.unseen)
+        return Losses(self.counter, answers.cells, self.counter.cases.stake, self.prices.by_cell, answers.unseen)
 
     def pair(self, name: str, other: str) -> Pair:
         if (name, other) not in self._pairs:
@@ -135,6 +140,9 @@ class Judgement:
         return self._against([self.in_use], []) if self.in_use else None
 
     def _against(self, rivals: list[str], controls: list[str]) -> Verdict:
+        if self.exact:
+            found = self.exact._against(rivals, controls)
+            return replace(found, saving=self.saving(self.chosen, found.against))
         bills = {rival: self.bill(rival) for rival in rivals}
         return judge(
             self.chosen, bills, lambda rival, tail: self.saving(self.chosen, rival, tail), self.picks, controls
@@ -144,10 +152,12 @@ class Judgement:
 class Contest:
     """Chooses rules and a predictor on validation, and scores them on the reported cases."""
 
-    def __init__(self, folds: Folds, choosers: dict[str, Chooser], in_use: str | None = None) -> None:
-        self.folds, self.choosers, self.in_use = folds, choosers, in_use
-        self.counter = Counter(folds.reported)
-        self._tuning_counter = Counter(folds.tuning) if self.folds.is_held_out else self.counter
+    def __init__(
+        self, folds: Folds, choosers: dict[str, Chooser], in_use: str | None = None, steps: Steps = EXACT
+    ) -> None:
+        self.folds, self.choosers, self.in_use, self.steps = folds, choosers, in_use, steps
+        self.counter = Counter(folds.reported, steps)
+        self._tuning_counter = Counter(folds.tuning, steps) if self.folds.is_held_out else self.counter
         self._rankings: dict[str, Ranking] = {}
         cases = folds.reported
         self._baselines = {
@@ -161,7 +171,7 @@ class Contest:
         if not self.folds.is_held_out:
             return self.choosers[name].ranking
         if name not in self._rankings:
-            self._rankings[name] = Ranking(self.folds.reported, name)
+            self._rankings[name] = Ranking(self.folds.reported, name, self.steps)
         return self._rankings[name]
 
     def answers(self, name: str, rule: Rule, prices: Prices, tuning: bool = False) -> Answers:
@@ -181,4 +191,21 @@ class Contest:
         chooser = self.choosers[chosen]
         thresholds = (len(chooser.candidates) or _PICKS_IN_TUNING) if chooser.learns else 1
         picks = 1 if self.folds.is_held_out else len(contenders) * thresholds
-        return Judgement(prices, scored, self._baselines, chosen, picks, self.in_use)
+        return Judgement(prices, scored, self._baselines, chosen, picks, self.in_use, self.counter)
+
+
+class PublicContest(Contest):
+    """The same choices, with hidden amounts rounded in every sum that is not safe to publish."""
+
+    def __init__(self, private: Contest, stated: Prices, steps: Steps) -> None:
+        choosers = {name: replace(chooser, steps=steps) for name, chooser in private.choosers.items()}
+        super().__init__(private.folds, choosers, private.in_use, steps)
+        self._private, self._stated = private, stated
+
+    def at(self, prices: Prices) -> Judgement:
+        exact = self._private.at(prices)
+        said = (answers.said for answers in (exact.predictors | exact.controls).values())
+        if prices == self._stated and not singles_out_a_row(self.folds.reported, said, self.steps):
+            return replace(exact, counter=self.counter)
+        rounded = {name: replace(answers, counter=self.counter) for name, answers in exact.predictors.items()}
+        return Judgement(prices, rounded, self._baselines, exact.chosen, exact.picks, self.in_use, self.counter, exact)

@@ -1,11 +1,12 @@
 """Cases summed into a few cells. Every range is drawn from a tally, so its work does not grow with the log."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from generator.cases import Cases, Codes, Flags, Floats
+from generator.evaluation.privacy import EXACT, Steps, rounded_to
 
 FEWEST_GROUPS = 4
 # Bundles of independent groups are independent too, and this many leave nothing to gain from more.
@@ -91,6 +92,7 @@ class Counter:
     """Tallies one set of cases in any number of ways, and works out what they share only once."""
 
     cases: Cases
+    steps: Steps = EXACT
 
     @cached_property
     def grouping(self) -> Grouping | None:
@@ -109,9 +111,18 @@ class Counter:
                 own = which & (cases.actual == outcome)
                 pools = [own] if cases.count(own) >= _FEW_AMOUNTS else [own, which & ~np.isnan(amount)]
                 likely[outcome] = max(size_weighted_mean(amount[pool], cases.weights[pool]) for pool in pools)
-        return likely
+        return rounded_to(likely, np.array(self.steps))
 
     def tally(self, cells: Codes, unseen: Floats, amounts: Floats | None) -> Tally:
+        exact = self._exact_tally(cells, unseen, amounts)
+        if self.steps == EXACT or amounts is not self.cases.stake:
+            return exact
+        holds_yeses = sums(cells[self.cases.actual], None, len(unseen)) > 0
+        rounded = rounded_to(exact.amounts, np.where(holds_yeses, self.steps[1], self.steps[0]))
+        growth = rounded / np.where(exact.amounts > 0, exact.amounts, 1)
+        return replace(exact, amounts=rounded, squares=exact.squares * growth**2)
+
+    def _exact_tally(self, cells: Codes, unseen: Floats, amounts: Floats | None) -> Tally:
         size, weight = len(unseen), self.cases.weight
         priced = None if amounts is None else self.cases.weighed(amounts)
         if self.grouping is None:

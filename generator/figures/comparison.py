@@ -120,7 +120,7 @@ def disagreement(study: Scored, voice: Voice) -> Figure | None:
             [
                 f"Only {voice.who(right)} was right",
                 number(cases.count(which)),
-                voice.money(loss.per_row[which].sum()),
+                voice.money(loss.bill_of(which)),
                 examples or "–",
             ]
         )

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from generator.evaluation.losses import FEWEST_CASES
 from generator.evaluation.mistakes import Evidence, Mistake, examples
 from generator.figures.figure import Block, Cell, Figure, Row, Table, Text
 from generator.figures.formats import counted, exact, named, shortened
@@ -58,11 +57,9 @@ def mistakes(study: Scored, voice: Voice) -> Figure | None:
         Text(note if has_hints else "Probabilities, or a second predictor, would give hints at the causes.", "note")
     )
     total, bill = sum(study.losses.each[mistake.position] for mistake in every), judged.bill(judged.chosen)
-    hidden = [mistake for mistake in every if _hidden_amount(study, mistake)]
     if np.count_nonzero(wrong) == len(every):
         cost = f"{'That is' if len(every) == 1 else 'Together they make'} the whole bill of {voice.money(bill)}."
-    elif hidden and len(hidden) < FEWEST_CASES:
-        # A total over so few would give away a single row's amount.
+    elif any(_hidden_amount(study, mistake) for mistake in every):
         cost = f"These are part of a bill of {voice.money(bill)}."
     else:
         cost = (
@@ -80,9 +77,8 @@ def mistakes(study: Scored, voice: Voice) -> Figure | None:
 
 def _hidden_amount(study: Scored, mistake: Mistake) -> str | None:
     """The column that prices this mistake, unless its values may be shown."""
-    columns = study.dataset.columns
-    column = columns.get("cost.miss" if study.cases.actual[mistake.position] else "cost.false_yes")
-    return None if column is None or column in columns.get("show", []) else str(column)
+    key = "cost.miss" if study.cases.actual[mistake.position] else "cost.false_yes"
+    return str(study.dataset.columns[key]) if study.dataset.hides(key) else None
 
 
 def _row(study: Scored, voice: Voice, mistake: Mistake) -> Row:

@@ -108,7 +108,7 @@ def _finding(study: BinaryStudy, voice: Voice) -> tuple[str, str]:
             f"scores too high for the others cost {voice.money(alarms)}."
         )
         return f"{'Misses' if misses >= alarms else 'False alarms'} make the larger part of the bill", cost
-    close = float(study.losses.per_row[near].sum())
+    close = min(study.losses.bill_of(near), bill)
     title = "Most of the bill comes from " + ("close calls" if close > bill / 2 else "mistakes far from the threshold")
     if abs(close / bill - 0.5) < 0.1:
         title = "About half of the bill comes from close calls"

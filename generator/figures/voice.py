@@ -131,7 +131,7 @@ class Voice:
         if isinstance(self.study, BinaryStudy):
             given = cost.model_fields_set - {"unit"}
             return (
-                self.prices(self.study.prices)
+                self.prices(self.study.prices) + self._rounding(self.study)
                 if given
                 else "no prices were given, so a miss and a false alarm each cost 1"
             )
@@ -144,6 +144,13 @@ class Voice:
                 )
             return base if "default" in cost.model_fields_set else "no prices were given, so every mistake costs 1"
         return ""
+
+    def _rounding(self, study: BinaryStudy) -> str:
+        steps = sorted({step for step in study.contest.steps if step})
+        if not steps:
+            return ""
+        which = "every sum" if study.judged.exact else "every sum but the bills at these prices"
+        return f" · to keep single amounts private, {which} is rounded to {' or '.join(map(self.money, steps))}"
 
     def who(self, name: str) -> str:
         """A predictor or baseline, as the subject of a sentence."""

@@ -12,9 +12,10 @@ from generator.evaluation.losses import Losses
 from generator.evaluation.metrics import METRICS, metric
 from generator.evaluation.planning import Wishes
 from generator.evaluation.prices import Prices
+from generator.evaluation.privacy import EXACT, steps_for
 from generator.evaluation.ranking import Sweep
 from generator.evaluation.rules import Chooser
-from generator.evaluation.scoring import Contest, Judgement
+from generator.evaluation.scoring import Contest, Judgement, PublicContest
 
 
 @dataclass(eq=False)
@@ -22,6 +23,10 @@ class Study:
     """On its own, a dataset with no case to score yet."""
 
     dataset: Dataset
+
+    def public(self) -> "Study":
+        """As a page or a site may show it."""
+        return self
 
 
 @dataclass(eq=False)
@@ -32,6 +37,12 @@ class BinaryStudy(Study):
     _judgements: dict[Prices, Judgement] = field(default_factory=dict)
     _corrections: dict[str, calibration.Correction] = field(default_factory=dict)
     _metrics: dict[str, dict[str, Estimate]] = field(default_factory=dict)
+
+    def public(self) -> Study:
+        steps = steps_for(self.dataset.cases, (self.dataset.hides("cost.false_yes"), self.dataset.hides("cost.miss")))
+        if steps == EXACT:
+            return self
+        return BinaryStudy(self.dataset, PublicContest(self.contest, self.prices, steps), self.wishes, self.prices)
 
     def at(self, prices: Prices) -> Judgement:
         if prices not in self._judgements:

@@ -26,6 +26,7 @@ class Draft:
     """Making one sends its charts to the engine, and `finish` waits for them: other work can go between."""
 
     def __init__(self, study: Study, name: str, theme: Theme, stands_alone: bool = False) -> None:
+        study = study.public()
         voice = Voice(study)
         self._theme, self._stands_alone = theme, stands_alone
         self._drawn: dict[int, Future[str]] = {}
