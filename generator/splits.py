@@ -16,7 +16,7 @@ def cut(cases: Cases, share: float = 0.5, seed: int = 0) -> Folds:
     if (moment := _moment_at(cases, share)) is not None:
         folds = cut_at(cases, moment)
         # Groups that span the whole log, such as customers, would leave next to nothing before the cut.
-        if folds.tuning.size >= cases.size * share / 2:
+        if folds.tuning.size >= cases.size * share / 2 and not _loses_an_outcome(cases, folds.tuning, moment):
             return folds
     if cases.groups is not None:
         earlier = _groups_by_chance(cases.groups, cases.weights * cases.actual, share, seed)
@@ -35,6 +35,15 @@ def cut_at(cases: Cases, moment: np.datetime64) -> Folds:
         earlier &= np.bincount(cases.groups, later)[cases.groups] == 0
     lost = len(np.unique(cases.origin[~earlier & ~later]))
     return Folds(cases.take(earlier), cases.take(later), cut_by="time", lost=lost)
+
+
+def _loses_an_outcome(cases: Cases, kept: Cases, moment: np.datetime64) -> bool:
+    """Whether groups took most earlier yeses, or noes, with them, as copies added at the end of a file would."""
+    assert cases.time is not None
+    if cases.groups is None:
+        return False
+    earlier = cases.time < moment
+    return any(kept.count(kept.actual == side) < cases.count(earlier & (cases.actual == side)) / 4 for side in (0, 1))
 
 
 def _moment_at(cases: Cases, share: float) -> np.datetime64 | None:

@@ -1,20 +1,21 @@
-"""The columns of a table as numbers that a model can take. Whatever is learned here is learned from training rows."""
+"""Reads the columns of a table that a model learns from."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from generator.cases import Codes, Flags, Floats
+from generator.cases import Flags, Floats
 from generator.reading.labels import read_labels
-from generator.reading.numbers import try_numbers
+from generator.reading.numbers import Numbers, try_numbers
 from generator.reading.sheet import Column
 
-_MOST_CATEGORIES = 40
+MOST_CATEGORIES = 40
+_STRAY_SHARE, _FEW_PLACEHOLDERS = 0.1, 3
 
 
 @dataclass(frozen=True)
 class Feature:
-    """Text is held as codes."""
+    """Text is held as codes, of which blank is one. A blank number is NaN."""
 
     values: Floats
     blank: Flags
@@ -24,24 +25,25 @@ class Feature:
     def comparable(self) -> Floats:
         return np.where(self.blank, -np.inf, self.values)
 
-    def encoded(self, training: Codes) -> Floats:
-        if self.is_text:
-            uses = np.bincount(self.values[training].astype(np.intp))
-            common = np.argsort(-uses, kind="stable")[:_MOST_CATEGORIES]
-            return np.asarray(self.values[:, None] == common[uses[common] > 0], float)
-        seen = self.values[training][~self.blank[training]]
-        filled = np.where(self.blank, np.median(seen) if len(seen) else 0.0, self.values)
-        # That a value is missing may itself tell something.
-        return np.c_[filled, self.blank] if self.blank[training].any() else filled[:, None]
-
 
 def read_feature(column: Column, decimal: str | None, separator: str | None) -> Feature:
-    sample = try_numbers(column.head(), decimal or ".")
-    if sample.unreadable.mean() <= 0.1 * (sample.unreadable | ~np.isnan(sample.values)).mean():
-        numbers = try_numbers(column, decimal, separator)
-        if numbers.unreadable.any():
-            fix = "Correct it, or empty the cell: blank cells are allowed."
-            raise column.fault(numbers.unreadable, "is not a number, though most of this column is", fix)
-        return Feature(numbers.values, np.isnan(numbers.values), is_text=False)
-    labels = read_labels(column)
-    return Feature(labels.codes.astype(float), labels.among({""}), is_text=True)
+    if numbers_in(column, decimal) is None:
+        labels = read_labels(column)
+        return Feature(labels.codes.astype(float), labels.among({""}), is_text=True)
+    numbers = try_numbers(column, decimal, separator)
+    if numbers.unreadable.any():
+        fix = "Correct it, or empty the cell: blank cells are allowed."
+        raise column.fault(numbers.unreadable, "is not a number, though the rest of this column is", fix)
+    return Feature(numbers.values, np.isnan(numbers.values), is_text=False)
+
+
+def numbers_in(column: Column, decimal: str | None) -> Numbers | None:
+    """A trial reading of the whole column, which the page says nothing of. None if the column is text."""
+    numbers = try_numbers(column.head(len(column.rows)), decimal or ".")
+    readable = numbers.values[~np.isnan(numbers.values)]
+    strays = np.count_nonzero(numbers.unreadable)
+    if strays <= _STRAY_SHARE * (strays + len(readable)):
+        return numbers
+    # A measurement with "unknown" in many cells is still a measurement.
+    words = np.unique(column.distinct[0][numbers.unreadable])
+    return numbers if len(words) <= _FEW_PLACEHOLDERS and len(np.unique(readable)) > MOST_CATEGORIES else None

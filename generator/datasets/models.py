@@ -1,19 +1,24 @@
 """The scikit-learn models that the product trains."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.compose import ColumnTransformer
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OneHotEncoder, RobustScaler
 from threadpoolctl import ThreadpoolController
 
 from generator.cases import Flags, Floats, round_scores
 from generator.config.schema import Model
+from generator.datasets.features import MOST_CATEGORIES
 from generator.errors import InputError, suggestion
 
 _THREAD_POOLS = ThreadpoolController()
@@ -21,32 +26,16 @@ _DESCRIPTIONS = {"logistic": "logistic regression", "forest": "random forest", "
 
 
 @dataclass(frozen=True)
-class Squash:
-    """Centres each feature and pulls in its far values, so that one hyperinflation cannot flatten the fit."""
-
-    centre: Floats
-    width: Floats
-
-    @classmethod
-    def fitted_to(cls, features: Floats) -> "Squash":
-        low, centre, high = np.quantile(features, [0.25, 0.5, 0.75], axis=0)
-        width = np.where(high > low, high - low, np.maximum(np.abs(features - centre).max(axis=0), 1e-12))
-        return cls(centre, width)
-
-    def __call__(self, features: Floats) -> Floats:
-        return np.asarray(np.arcsinh((features - self.centre) / self.width))
-
-
-@dataclass(frozen=True)
 class Fitted:
     # A model that saw one outcome only has nothing to say but that outcome.
-    estimator: Any
-    squash: Squash | None = None
+    pipeline: Pipeline | float
 
     def scores(self, features: Floats) -> Floats:
-        if isinstance(self.estimator, float) or not len(features):
-            return np.full(len(features), self.estimator if len(features) else 0.0)
-        return round_scores(self.estimator.predict_proba(_prepared(features, self.squash))[:, 1])
+        if isinstance(self.pipeline, float):
+            return np.full(len(features), self.pipeline)
+        if not len(features):
+            return np.empty(0)
+        return round_scores(self.pipeline.predict_proba(features)[:, 1])
 
 
 def one_thread() -> Any:
@@ -61,21 +50,43 @@ def training() -> Iterator[None]:
         yield
 
 
-def fit(name: str, model: Model, seed: int, features: Floats, actual: Flags) -> Fitted:
+def fit(name: str, model: Model, seed: int, features: Floats, actual: Flags, is_text: Sequence[bool] = ()) -> Fitted:
     if actual.all() or not actual.any():
         return Fitted(float(actual.any()))
-    squash = Squash.fitted_to(features) if is_rescaled(model) else None
+    try:
+        return Fitted(pipeline(name, model, seed, is_text).fit(features, actual))
+    except (ValueError, TypeError) as error:
+        raise InputError(f"models.{name}: cannot be trained: {error} Check its `params`.") from None
+
+
+def pipeline(name: str, model: Model, seed: int, is_text: Sequence[bool] = ()) -> Pipeline:
+    """The unfitted model with all that prepares its features. Without `is_text`, they are numbers with no blanks."""
     estimator = _estimator(model, seed)
     known = estimator.get_params()
     if unknown := [key for key in model.params if key not in known]:
         raise InputError(
             f"models.{name}.params.{unknown[0]}: {model.type} has no such parameter.{suggestion(unknown[0], known)}"
         )
-    try:
-        estimator.set_params(**model.params).fit(_prepared(features, squash), actual)
-    except (ValueError, TypeError) as error:
-        raise InputError(f"models.{name}: cannot be trained: {error} Check its `params`.") from None
-    return Fitted(estimator, squash)
+    steps = [encoding(is_text)] if is_text else []
+    if is_rescaled(model):
+        # Far values are pulled in, so that one hyperinflation cannot flatten the fit.
+        steps += [RobustScaler(), FunctionTransformer(np.arcsinh)]
+    else:
+        steps.append(clipping())
+    return make_pipeline(*steps, estimator.set_params(**model.params))
+
+
+def encoding(is_text: Sequence[bool]) -> ColumnTransformer:
+    # That a value is missing may itself tell something, hence the indicator.
+    numbers = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
+    # The values beyond the commonest share one more column.
+    text = OneHotEncoder(max_categories=MOST_CATEGORIES + 1, handle_unknown="infrequent_if_exist", sparse_output=False)
+    return ColumnTransformer([("numbers", numbers, np.logical_not(is_text)), ("text", text, np.array(is_text))])
+
+
+def clipping() -> FunctionTransformer:
+    """Trees work in single precision, which ends at about 3e38."""
+    return FunctionTransformer(np.clip, kw_args={"a_min": -1e30, "a_max": 1e30})
 
 
 def is_rescaled(model: Model) -> bool:
@@ -88,13 +99,11 @@ def is_rescaled(model: Model) -> bool:
 def describe(model: Model, seed: int) -> str:
     features = model.features if len(model.features) <= 12 else [f"{len(model.features)} features"]
     settings = [f"{key} = {value}" for key, value in (_defaults(model) | model.params).items()]
-    settings += ["features rescaled"] * is_rescaled(model) + [f"seed {seed}"] * (model.type != "logistic")
+    if is_rescaled(model):
+        settings.append("features rescaled")
+    if model.type != "logistic":
+        settings.append(f"seed {seed}")
     return f"{_DESCRIPTIONS[model.type]} on {', '.join(features)}" + (f" ({', '.join(settings)})" if settings else "")
-
-
-def _prepared(features: Floats, squash: Squash | None) -> Floats:
-    # Trees work in single precision, which ends at about 3e38.
-    return squash(features) if squash else np.clip(features, -1e30, 1e30)
 
 
 def _defaults(model: Model) -> dict[str, Any]:

@@ -3,48 +3,51 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from sklearn.metrics import balanced_accuracy_score
-from sklearn.tree import DecisionTreeClassifier
 
 from generator.cases import Cases, Floats, Folds
 from generator.config.schema import Model, Table
 from generator.datasets import models
 from generator.datasets.answers import read_outcomes
-from generator.datasets.columns import names_an_id, unclaimed
+from generator.datasets.columns import unclaimed
+from generator.datasets.copies import find_copies
 from generator.datasets.dataset import Dataset
 from generator.datasets.features import Feature, read_feature
+from generator.datasets.leaks import gives_it_away
+from generator.datasets.non_features import why_no_feature
 from generator.datasets.records import Rows
-from generator.errors import InputError, Problems, listed, quoted
+from generator.errors import InputError, Problems, listed, quoted, setting
 from generator.reading import limits
-from generator.reading.sheet import Sheet
+from generator.reading.sheet import Account, Sheet
 from generator.splits import cut, fingerprints
 
 _DEFAULT_MODELS = {"logistic": Model(type="logistic"), "boosting": Model(type="boosting")}
 _MOST_COUNTED_CASES = 5_000_000
-_GIVES_IT_AWAY = 0.98
-_ENOUGH_TO_SPOT_A_LEAK = 10_000
+_MOST_NAMED = 12
+_OTHER_ROLES = ("actual", "time", "group", "count", "cost.miss", "cost.false_yes")
 
 
 @dataclass(frozen=True)
-class Trained:
+class TableModel:
     fitted: models.Fitted
-    # Each feature's columns, for every row by origin.
-    blocks: dict[str, Floats]
+    features: list[str]
+    # A column for each feature, and a row for each origin.
+    values: Floats
 
     def scores(self, cases: Cases) -> Floats:
-        return self.fitted.scores(np.hstack([block[cases.origin] for block in self.blocks.values()]))
+        return self.fitted.scores(self.values[cases.origin])
 
     def scrambled(self, cases: Cases, feature: str, times: int) -> Floats:
         """A row of scores for each time that one feature's values are dealt out among the cases at random."""
         kept = np.tile(cases.origin, (times, 1))
         dealt = np.random.default_rng(0).permuted(kept, axis=1)
-        columns = [block[(dealt if name == feature else kept).ravel()] for name, block in self.blocks.items()]
-        return self.fitted.scores(np.hstack(columns)).reshape(times, -1)
+        values, column = self.values[kept.ravel()], self.features.index(feature)
+        values[:, column] = self.values[dealt.ravel(), column]
+        return self.fitted.scores(values).reshape(times, -1)
 
 
 @dataclass(kw_only=True)
 class TableDataset(Dataset):
-    trained: dict[str, Trained]
+    trained: dict[str, TableModel]
 
 
 def load(sheet: Sheet, config: Table) -> Dataset:
@@ -54,35 +57,17 @@ def load(sheet: Sheet, config: Table) -> Dataset:
     dataset = rows.dataset(read_outcomes(rows.column("actual"), config)[0], {}, config)
     if not len(dataset.cases):
         return dataset
-    wanted = _models(rows, config)
+    known = {sheet.column(name, "known_beforehand").name for name in config.known_beforehand}
+    wanted = _models(rows, config, dataset.hints)
     features = _read_features(rows, wanted)
+    _note_preparation(features, sheet.account)
     dataset.inputs = [feature.comparable for feature in features.values()]
-    if blanks := [
-        f"{quoted(name)} {np.count_nonzero(each.blank):,}" for name, each in features.items() if each.blank.any()
-    ]:
-        sheet.account.assume(
-            f"Blank cells: {', '.join(blanks[:12])}{'...' * (len(blanks) > 12)}. A blank number was marked as such and "
-            "given the training median; blank text is a value of its own."
-        )
-    if texts := [name for name, each in features.items() if each.is_text]:
-        sheet.account.assume(f"Read as text, with a yes/no column for each common value: {listed(texts, 12)}.")
     dataset.gaps = np.any([feature.blank for feature in features.values()], axis=0)
-    # In an order of their own, so that the order of the file changes neither the cut nor a seeded model.
-    cases = replace(dataset.cases, predictions=dict(zip(features, dataset.inputs, strict=True)))
-    if cases.weight is not None:
-        # A tree counts rows, not weights, so only written-out cases give the same model as a file of single rows.
-        limits.check(sheet.file, cases.size, _MOST_COUNTED_CASES, "cases in a table with `count`")
-        cases = replace(cases.take(np.repeat(np.arange(len(cases)), cases.weight.astype(np.intp))), weight=None)
-    folds = _folds(rows, cases.take(np.argsort(fingerprints(cases), kind="stable")), config)
+    cases = _single_cases(dataset.cases, features, sheet.file)
+    folds = _folds(rows, _with_copies_together(cases, rows, features), config)
     assert folds.train is not None
-    train = folds.train
-    blocks = {name: feature.encoded(train.origin) for name, feature in features.items()}
-    trained = {}
     with models.training():
-        for name, model in wanted.items():
-            own = {feature: blocks[feature] for feature in model.features}
-            matrix = np.hstack([block[train.origin] for block in own.values()])
-            trained[name] = Trained(models.fit(name, model, config.seed, matrix, train.actual), own)
+        trained = {name: _train(name, model, config.seed, features, folds.train) for name, model in wanted.items()}
         validation, test = (
             replace(part, predictions={name: each.scores(part) for name, each in trained.items()})
             for part in (folds.tuning, folds.reported)
@@ -90,27 +75,51 @@ def load(sheet: Sheet, config: Table) -> Dataset:
     dataset.folds = replace(folds, validation=validation, test=test)
     dataset.scales = dict.fromkeys(wanted, "probability")
     dataset.models = {name: models.describe(model, config.seed) for name, model in wanted.items()}
-    dataset.leaks = [name for name, block in blocks.items() if _gives_it_away(block, train, validation)]
+    dataset.leaks = [
+        name
+        for name, feature in features.items()
+        if sheet.column(name).name not in known and gives_it_away(feature, folds)
+    ]
+    dataset.hints += [
+        f"{quoted(name)} is a likely leak: it gives the outcome away. Leave it out of `features`; or, if it is known "
+        f"when the prediction is made, say so with {setting('known_beforehand', [name])}."
+        for name in dataset.leaks
+    ]
     return TableDataset(**vars(dataset), trained=trained)
 
 
-def _models(rows: Rows, config: Table) -> dict[str, Model]:
+def _default_features(rows: Rows, hints: list[str]) -> list[str]:
+    """The page must not name a column that has no role, so those passed over go into the terminal's `hints`."""
+    sheet = rows.sheet
+    taken = [rows.roles[key] for key in _OTHER_ROLES if key in rows.roles] + rows.roles.get("latest", [])
+    shown = {sheet.column(name).name for name in rows.roles.get("show", [])}
+    reasons = {
+        column.name: "in `show`" if column.name in shown else why_no_feature(column, rows.config.decimal)
+        for column in unclaimed(sheet, taken)
+    }
+    free = [name for name, reason in reasons.items() if reason is None]
+    passed_over = ", ".join(f"{quoted(name)} ({reason})" for name, reason in reasons.items() if reason)
+    if not passed_over and not free:
+        raise sheet.cannot_tell("the features", "features")
+    fix = "To learn from such a column, name every feature with `features` (--feature, once for each)."
+    if not free:
+        raise InputError(f"{sheet.file}: no column is left to learn from. Passed over: {passed_over}. {fix}")
+    if passed_over:
+        hints.append(f"Not used as features: {passed_over}. {fix}")
+    sheet.account.assume(f"Took {listed(free, _MOST_NAMED)} as the features.")
+    return free
+
+
+def _models(rows: Rows, config: Table, hints: list[str]) -> dict[str, Model]:
     wanted = config.models or _DEFAULT_MODELS
     if "features" not in rows.roles and not all(model.features for model in wanted.values()):
-        taken = [rows.roles.get(key) for key in ("actual", "time", "group", "count", "cost.miss", "cost.false_yes")]
-        free = [
-            column.name for column in unclaimed(rows.sheet, list(filter(None, taken))) if not names_an_id(column.name)
-        ]
-        if not free:
-            raise rows.sheet.cannot_tell("the features", "features")
-        rows.roles["features"] = free
-        rows.sheet.account.assume(f"Took {listed(free, 12)} as the features.")
+        rows.roles["features"] = _default_features(rows, hints)
     resolved = {}
     for name, model in wanted.items():
         own = [rows.sheet.column(feature, f"models.{name}.features").name for feature in model.features]
         if rows.column("actual").name in own:
             raise InputError(f"models.{name}.features: {quoted(rows.roles['actual'])} is the outcome. Take it out.")
-        resolved[name] = model.model_copy(update={"features": own or rows.roles["features"]})
+        resolved[name] = model.model_copy(update={"features": list(dict.fromkeys(own)) or rows.roles["features"]})
     return resolved
 
 
@@ -122,6 +131,52 @@ def _read_features(rows: Rows, wanted: dict[str, Model]) -> dict[str, Feature]:
             features[name] = read_feature(rows.sheet.column(name), rows.config.decimal, rows.sheet.separator)
     problems.raise_any()
     return features
+
+
+def _note_preparation(features: dict[str, Feature], account: Account) -> None:
+    blanks = [f"{quoted(name)} {np.count_nonzero(each.blank):,}" for name, each in features.items() if each.blank.any()]
+    if blanks:
+        more = "..." if len(blanks) > _MOST_NAMED else ""
+        account.assume(
+            f"Blank cells: {', '.join(blanks[:_MOST_NAMED])}{more}. A blank number was marked as such and "
+            "given the training median; blank text is a value of its own."
+        )
+    if texts := [name for name, each in features.items() if each.is_text]:
+        account.assume(f"Read as text, with a yes/no column for each common value: {listed(texts, _MOST_NAMED)}.")
+
+
+def _single_cases(cases: Cases, features: dict[str, Feature], file: str) -> Cases:
+    """One entry for each case, in an order of their own: the file's order changes neither the cut nor a model."""
+    cases = replace(cases, predictions={name: feature.comparable for name, feature in features.items()})
+    if cases.weight is not None:
+        # A tree counts rows, not weights, so only written-out cases give the same model as a file of single rows.
+        limits.check(file, cases.size, _MOST_COUNTED_CASES, "cases in a table with `count`")
+        cases = replace(cases.take(np.repeat(np.arange(len(cases)), cases.weight.astype(np.intp))), weight=None)
+    return cases.take(np.argsort(fingerprints(cases), kind="stable"))
+
+
+def _with_copies_together(cases: Cases, rows: Rows, features: dict[str, Feature]) -> Cases:
+    """Makes each row and its copies one group, which no cut parts and which ranges count as one piece of evidence."""
+    # A copy may have been given a new id or date, also where that is named as a feature.
+    telling = [name for name in features if not why_no_feature(rows.sheet.column(name), rows.config.decimal)]
+    copies = find_copies([cases.predictions[name] for name in telling or features], cases.actual, cases.groups)
+    if copies is None:
+        return cases
+    account, sets = rows.sheet.account, int(copies.max()) + 1
+    finding = (
+        f"Rows that are equal in every feature occur more than chance explains, so {len(cases) - sets:,} of "
+        f"{len(cases):,} were taken as copies."
+    )
+    if cases.groups is None:
+        account.assume(f"{finding} A row and its copies form a group, which no cut parts and the ranges count as one.")
+        return replace(cases, group=copies)
+    # Joining the groups that share a row could chain them all into one. One group keeps the row instead.
+    order = np.random.default_rng(0).permutation(len(cases))
+    keeper = cases.groups[order[np.unique(copies[order], return_index=True)[1]]]
+    kept = cases.take(cases.groups == keeper[copies])
+    account.assume(f"{finding} A row and its copies were kept in one group only.")
+    account.leave_out(len(np.setdiff1d(cases.origin, kept.origin)), "were copies of a row in another group")
+    return kept
 
 
 def _folds(rows: Rows, cases: Cases, config: Table) -> Folds:
@@ -138,12 +193,8 @@ def _folds(rows: Rows, cases: Cases, config: Table) -> Folds:
     return Folds(inner.test, outer.test, train, outer.cut_by, outer.lost + inner.lost)
 
 
-def _gives_it_away(block: Floats, train: Cases, validation: Cases) -> bool:
-    """Whether this one feature gets nearly every unseen row right, as one written down after the outcome would."""
-    if validation.rarer < 3:
-        return False
-    seen, unseen = (part.take(np.arange(min(len(part), _ENOUGH_TO_SPOT_A_LEAK))) for part in (train, validation))
-    tree = DecisionTreeClassifier(max_leaf_nodes=max(4, block.shape[1] + 1), class_weight="balanced", random_state=0)
-    block = np.clip(block, -1e30, 1e30)
-    said = tree.fit(block[seen.origin], seen.actual).predict(block[unseen.origin])
-    return bool(0 < unseen.yeses < unseen.size and balanced_accuracy_score(unseen.actual, said) >= _GIVES_IT_AWAY)
+def _train(name: str, model: Model, seed: int, features: dict[str, Feature], train: Cases) -> TableModel:
+    values = np.column_stack([features[feature].values for feature in model.features])
+    is_text = [features[feature].is_text for feature in model.features]
+    fitted = models.fit(name, model, seed, values[train.origin], train.actual, is_text)
+    return TableModel(fitted, model.features, values)

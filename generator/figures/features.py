@@ -17,10 +17,10 @@ def leak(study: BinaryStudy, voice: Voice) -> Figure | None:
     judged = study.judged
     title = f"{joined(leaks)} {'gives' if len(leaks) == 1 else 'give'} the outcome away"
     text = (
-        f"On its own, {'it' if len(leaks) == 1 else 'each'} gets nearly every unseen {voice.row} right. "
-        "That is what a leak looks like: a value written "
-        "down after the outcome was known. "
-        "If it will not be there when the prediction is made, take it out of the features and build again."
+        f"On its own, {'it' if len(leaks) == 1 else 'each'} tells the outcome of many {voice.rows} almost without "
+        "fail. That is what a leak looks like: a value written down after the outcome was known. "
+        "If it will not be there when the prediction is made, take it out of the features and build again. "
+        "If it will, list it under known_beforehand."
     )
     rival = judged.verdict.against
     cost = (

@@ -18,7 +18,7 @@ def feature_worth(study: BinaryStudy) -> dict[str, Estimate]:
     shuffles = _SHUFFLES if len(cases) < _SMALL else 1
     worth = {}
     with training():
-        for feature in trained.blocks:
+        for feature in trained.features:
             tries = [
                 Answers(own.counter, own.rule, own.rule.apply(scores, cases, prices))
                 for scores in trained.scrambled(cases, feature, shuffles)

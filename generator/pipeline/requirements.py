@@ -1,7 +1,8 @@
-"""Holds a study to the limits in its `require` table."""
+"""Holds a study to the limits in its `require` table. A likely leak fails with or without them."""
 
 from dataclasses import dataclass
 
+from generator.errors import listed, setting
 from generator.evaluation.verdict import Verdict
 from generator.pipeline.study import Scored, Study
 
@@ -14,6 +15,17 @@ class Finding:
 
 
 def check(study: Study) -> list[Finding]:
+    findings = _limits(study)
+    if leaks := study.dataset.leaks:
+        detail = (
+            f"the outcome is given away by {listed(leaks)}. Leave a leak out of `features`; "
+            f"clear a feature that is none with {setting('known_beforehand', leaks)}"
+        )
+        findings.append(Finding("leak", False, detail))
+    return findings
+
+
+def _limits(study: Study) -> list[Finding]:
     require = study.dataset.config.require
     asked = {
         "max_cost_per_row": require.max_cost_per_row is not None,
