@@ -346,7 +346,8 @@ def fred(start, end, frequency):
 )
 def test_days_and_weeks_are_averaged_to_whole_months(load, start, end, frequency, partial):
     data = fred(start, end, frequency)
-    data.loc[[0, 40], "DGS10"] = np.nan
+    holidays = data.observation_date.isin(pd.to_datetime(["2020-01-01", "2020-11-26"]))
+    data.loc[holidays, "DGS10"] = np.nan
     months = {}
     for day, value in data.dropna().itertuples(index=False):
         months.setdefault(f"{day:%Y-%m}", []).append(value)
@@ -366,3 +367,9 @@ def test_a_true_duplicate_is_not_averaged(load):
         load(pd.concat([months, days[5:6]]))
     with pytest.raises(InputError, match="two values for 2020-01"):
         load(pd.concat([months, months]))
+
+
+def test_days_without_a_value_do_not_make_a_month_whole(load):
+    data = fred("2020-01-01", "2022-04-29", "B")
+    assert load(data.assign(DGS10=data.DGS10[:-10])).series.last == "2022-03"
+    assert load(data.assign(DGS10=data.DGS10[:-1])).series.last == "2022-04"

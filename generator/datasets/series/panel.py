@@ -43,8 +43,8 @@ def make_panel(found: Observations, config: Series) -> Panel:
     _refuse_duplicates(observed[frequent], "time", found, calendar)
     _refuse_duplicates(observed[~frequent], "period", found, calendar)
 
-    # A holiday's row has no value, and still shows how far the file goes.
-    partial = frequent & daily.in_part_months(dated).loc[observed.index] if frequent.any() else frequent
+    partial = daily.in_part_months(observed[frequent], dated[dated.value.isna()])
+    partial = partial.reindex(observed.index, fill_value=False)
     projected = observed.projected & ~partial
     if found.source is not OWN_FILE:
         # What a publisher gives for a period that is not over can only be a projection.

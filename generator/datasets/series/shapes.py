@@ -63,7 +63,7 @@ def read_observations(sheet: Sheet, config: Series) -> Observations:
     problems.raise_any()
 
     sheet = one_indicator(sheet, config, source)
-    when = [] if periods else _time_columns(sheet, roles.find_time(sheet, config, source))
+    when = [] if periods else _time_columns(sheet, roles.find_time(sheet, config, source), config)
     entity = roles.find_entity(sheet, config, source, when)
     if entity:
         whole, sheet = sheet, without_unwanted(sheet, read_entities(sheet, entity, source), config, source)
@@ -124,12 +124,14 @@ def _measure(sheet: Sheet, source: Source, entity: Column | None, value_header: 
     return "value" if plain(value_header) == "obsvalue" else value_header
 
 
-def _time_columns(sheet: Sheet, time: Column) -> list[Column]:
+def _time_columns(sheet: Sheet, time: Column, config: Series) -> list[Column]:
     """A column of years may have the month or the quarter in a column beside it."""
     part = first_named(sheet, roles.PARTS_OF_A_YEAR)
-    if part is None or part is time or any(len(re.findall(r"\d", text.removesuffix(".0"))) > 4 for text in time.texts):
+    if part is None or part is time:
         return [time]
-    return [time, part]
+    times = read_dates(time, config.date_order)
+    holds_years = (times == times.astype("datetime64[Y]"))[~np.isnat(times)].all()
+    return [time, part] if holds_years else [time]
 
 
 def _row_times(when: list[Column], has_value: Flags, config: Series) -> Times:
