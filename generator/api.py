@@ -21,8 +21,8 @@ COST_KEYS = ("miss", "false_yes", "miss_times", "false_yes_times", "unit")
 class Report:
     """An evaluated dataset. It prints as the verdict, shows as its page in a notebook, and saves as one file."""
 
-    def __init__(self, study: "Study", name: str) -> None:
-        self.study, self._name = study, name
+    def __init__(self, study: "Study", source: Path | None = None) -> None:
+        self.study, self._source = study, source
 
     @cached_property
     def results(self) -> dict[str, Any]:
@@ -40,15 +40,14 @@ class Report:
         from generator.publishing.rendering import Draft
         from generator.publishing.theme import Theme
 
-        theme = Theme()
-        return single_page(Draft(self.study, self._name, theme, stands_alone=True).finish(), theme)
+        theme, name = Theme(), self._source.name.partition(".")[0] if self._source else "predictions"
+        return single_page(Draft(self.study, name, theme, stands_alone=True).finish(), theme)
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Writes the page. A file that error-digest did not make is never overwritten."""
-        from generator.publishing.output import check_page, replace_file
+        from generator.publishing.report_page import save_page
 
-        check_page(Path(path))
-        replace_file(Path(path), self.html.encode(errors="replace"))
+        save_page(Path(path), self.html, self._source)
         return Path(path)
 
     def __repr__(self) -> str:
@@ -106,4 +105,4 @@ def evaluate(
         keys["cost"] = given | cost if isinstance(given, dict) else given
     is_file = isinstance(source, Path)
     config = validate_dataset({"file": str(source) if is_file else "the data", **keys})
-    return Report(run(config, source), source.name.partition(".")[0] if isinstance(source, Path) else "predictions")
+    return Report(run(config, source), source.absolute() if isinstance(source, Path) else None)

@@ -48,7 +48,7 @@ def parser() -> argparse.ArgumentParser:
     command(commands.serve).add_argument("--port", type=int, default=8000, help="default: 8000")
 
     publish = command(commands.publish)
-    publish.add_argument("--remote", default="origin", help="default: origin")
+    publish.add_argument("--remote", help="default: origin, unless the digest lies inside another repository")
     publish.add_argument("--branch", default="gh-pages", help="default: gh-pages")
 
     fetch = command(commands.fetch)

@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,24 +18,25 @@ if TYPE_CHECKING:
 
 def build(options: Namespace) -> int:
     """Evaluate every dataset and write the site."""
+    from generator.publishing.marker import our_files_in
     from generator.publishing.output import check_folder, write_site
 
     out = options.out or options.config.parent / "site"
     check_folder(out)
-    write_site(out, _built(options.config, not options.no_cache).files)
+    write_site(out, _built(options.config, our_files_in(out), not options.no_cache).files)
     say(f"Wrote {out / 'index.html'}")
     return 0
 
 
 def report(options: Namespace) -> int:
     """Evaluate one file without a config, and write one page."""
-    out = options.out or Path(options.file.name.removesuffix(".gz") or "report").with_suffix(".html")
+    from generator.publishing.report_page import check_page, page_for, usual_page
+
     if not options.json:
         from generator.publishing.engine import engine
 
         engine()
-        from generator.publishing.output import check_page
-
+        out = options.out or page_for(options.file)
         check_page(out)
     from generator.api import evaluate
     from generator.figures.summary import in_full, rows_line
@@ -55,6 +56,8 @@ def report(options: Namespace) -> int:
         result.save(out)
         for line in (*in_full(result.study, Voice(result.study)), "", f"Wrote {out}"):
             say(line)
+        if not options.out and out != (usual := usual_page(options.file)):
+            say(f"{usual} may be another file's page. To write this one there, add --out {usual}.")
     return int(_has_limits(dataset.config) and not _holds(result.study, options.file.name, tell))
 
 
@@ -80,6 +83,7 @@ def add(options: Namespace) -> int:
     from generator.figures.voice import Voice
     from generator.pipeline.run import run
     from generator.publishing.output import replace_file
+    from generator.starting import keep_out_of_git
 
     exists = options.config.exists()
     document = read_document(options.config) if exists else Document(options.config, {})
@@ -97,6 +101,8 @@ def add(options: Namespace) -> int:
     # Columns that were found are written down, so that a new column in the file cannot change them later.
     found = {key: value for key, value in study.dataset.columns.items() if "." not in key}
     table = ({"kind": given["kind"]} if "kind" in given else {}) | file | found | given
+    if keep_out_of_git(options.file, document.folder):
+        say(f"Listed {file['file']} in .gitignore, so that it stays out of git.")
     replace_file(options.config, with_dataset(options.config.read_bytes() if exists else b"", name, table))
     for note in (*study.dataset.account.assumed, *study.dataset.hints, rows_line(study)):
         say(note)
@@ -118,16 +124,18 @@ def serve(options: Namespace) -> int:
 
 def publish(options: Namespace) -> int:
     """Build here, and push only the site to a branch."""
-    from generator.publishing.git import check_remote, push_site
+    from generator.publishing.git import DOMAIN, Branch, push_urls
 
-    check_remote(options.config.parent, options.remote)
-    pushed = push_site(_built(options.config).files, options.config.parent, options.remote, options.branch)
-    where = f"the branch {options.branch} of {options.remote}"
-    say(
-        f"Pushed the site to {where}. GitHub Pages is public, even from a private repository."
-        if pushed
-        else f"No change: {where} already holds this site."
-    )
+    folder = options.config.parent
+    branches = [Branch(folder, url, options.branch) for url in push_urls(folder, options.remote)]
+    files = _built(options.config, {name for branch in branches for name in branch.ours}).files
+    if (domain := folder / "site" / DOMAIN).is_file():
+        files = files | {DOMAIN: domain.read_bytes()}
+    for branch in branches:
+        if branch.push(files):
+            say(f"Pushed the site to {branch.shown}. GitHub Pages is public, even from a private repository.")
+        else:
+            say(f"No change: {branch.shown} already holds this site.")
     return 0
 
 
@@ -186,10 +194,10 @@ def check(options: Namespace) -> int:
     return int(not all(results))
 
 
-def _built(config: Path, use_cache: bool = True) -> "Built":
+def _built(config: Path, earlier: Collection[str], use_cache: bool = True) -> "Built":
     from generator.publishing import build as building
 
-    built = building.build(config, use_cache, progress)
+    built = building.build(config, use_cache, progress, earlier)
     for line in built.summary():
         say(line)
     return built

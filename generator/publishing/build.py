@@ -1,6 +1,6 @@
 """From digest.toml to the files of a site. What only an uncached dataset needs is imported when one is met."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +8,8 @@ from generator.config.document import Document, read_document
 from generator.errors import InputError, Problems
 from generator.publishing.cache import Cache, file_digest
 from generator.publishing.content import read_content
+from generator.publishing.marker import our_files_in
+from generator.publishing.orphans import check_pages
 from generator.publishing.pages import site_files
 from generator.publishing.rendered import Rendered
 from generator.publishing.theme import Theme
@@ -28,7 +30,10 @@ class Built:
             yield from (f"    {note}" for note in notes)
 
 
-def build(config: Path, use_cache: bool = True, progress: Progress = lambda _: None) -> Built:
+def build(
+    config: Path, use_cache: bool = True, progress: Progress = lambda _: None, earlier: Collection[str] = ()
+) -> Built:
+    """`earlier` names the files of sites that this digest had anywhere but in site/."""
     document = read_document(config)
     if not document.tables:
         raise InputError(f"{config.name}: the file is empty. Add a dataset with `add FILE`.")
@@ -36,6 +41,7 @@ def build(config: Path, use_cache: bool = True, progress: Progress = lambda _: N
     cache = Cache(document.folder, theme.folders, use_cache)
     title = _validated_title(document, cache)
     content = read_content(document.folder / "content", list(document.tables.get("datasets", {})))
+    check_pages(content.pages, config, {*earlier, *our_files_in(document.folder / "site")})
     datasets = _datasets(document, theme, cache, progress)
     cache.prune()
     return Built(site_files(title, datasets, content, theme), datasets)

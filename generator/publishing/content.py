@@ -1,24 +1,30 @@
 """The author's Markdown: finding it, and where each file goes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path, PurePosixPath
 
 from generator.errors import InputError, Problems
+from generator.publishing.comments import without_comments
+from generator.publishing.front_matter import FrontMatter, read_front_matter
 from generator.textfiles import read_text
 
 _RESERVED = ("guide", "404")
 _CODE = re.compile(r"(?ms)^(```|~~~).*?^\1|(`+)[^`\n]+\2")
+_LINK_DEFINITION = re.compile(r" {0,3}\[(?!\^)[^]]+\]:")
 _CARD_HEADING = re.compile(r"(?i)#{1,3} +(intended use|uses?|limits?|limitations?|caveats)\s*#*\s*")
 
 
 @dataclass(frozen=True)
 class Text:
-    """`file` is relative to content/."""
+    """`file` is relative to content/. `source` is what may be published: it has no front matter and no comments."""
 
     file: PurePosixPath
     source: str
+    # Where each line of the source stands in the file.
+    line_numbers: list[int]
+    front_matter: FrontMatter
 
     @property
     def page(self) -> str:
@@ -29,6 +35,9 @@ class Text:
         """The source with its code blanked out, each character in its place."""
         return _CODE.sub(lambda code: re.sub(r"[^\n]", " ", code[0]), self.source)
 
+    def line_at(self, offset: int) -> int:
+        return self.line_numbers[self.source.count("\n", 0, offset)]
+
     def for_the_card(self) -> "Text":
         """The sections on use and limits, with the definitions they use. Lines keep their numbers."""
         lines, plain, depth = self.source.split("\n"), self.without_code.split("\n"), 0
@@ -36,7 +45,7 @@ class Text:
         for line in plain:
             level = len(line) - len(line.lstrip("#")) if re.match(r"#+ ", line) else 0
             depth = level if _CARD_HEADING.fullmatch(line) else 0 if 0 < level <= depth else depth
-            kept.append(bool(depth))
+            kept.append(bool(depth) and not _LINK_DEFINITION.match(line))
         text = "\n".join(compress(plain, kept)).lower()
         is_needed = False
         for place, line in enumerate(plain):
@@ -44,7 +53,7 @@ class Text:
             # A footnote may run on over indented lines.
             is_needed = defined[1].lower() in text if defined else is_needed and line.startswith("    ")
             kept[place] |= is_needed
-        return Text(self.file, "\n".join(line if keep else "" for line, keep in zip(lines, kept, strict=True)))
+        return replace(self, source="\n".join(line if keep else "" for line, keep in zip(lines, kept, strict=True)))
 
 
 @dataclass(frozen=True)
@@ -61,6 +70,8 @@ def read_content(folder: Path, datasets: list[str]) -> Content:
         file = PurePosixPath(path.relative_to(folder).as_posix())
         if file.suffix.lower() == ".md" and not any(part.startswith((".", "_")) for part in file.parts):
             with problems.gather():
+                if not (text := _read(path, file)):
+                    continue
                 if str(file.with_suffix("")).lower() in _RESERVED or (
                     len(file.parts) > 1 and file.parts[0] in (*datasets, "assets")
                 ):
@@ -68,7 +79,19 @@ def read_content(folder: Path, datasets: list[str]) -> Content:
                         f"content/{file}: the site already uses this name. Rename it; "
                         "notes on a dataset go in content/NAME.md."
                     )
-                texts[str(file.with_suffix(""))] = Text(file, read_text(path, f"content/{file}"))
+                texts[str(file.with_suffix(""))] = text
     problems.raise_any()
     notes = {name: texts.pop(name) for name in datasets if name in texts}
     return Content(folder, texts.pop("index", None), notes, list(texts.values()))
+
+
+def _read(path: Path, file: PurePosixPath) -> Text | None:
+    """None for a draft."""
+    shown_as = f"content/{file}"
+    source = read_text(path, shown_as)
+    front_matter = read_front_matter(source, shown_as)
+    if front_matter.is_draft:
+        return None
+    body = source.split("\n")[front_matter.length :]
+    lines = without_comments(dict(enumerate(body, front_matter.length + 1)), shown_as)
+    return Text(file, "\n".join(lines.values()), list(lines), front_matter)

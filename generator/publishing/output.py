@@ -1,7 +1,6 @@
 """Writes beside the old output and swaps it in, so that a failed or killed build leaves the last good one."""
 
 import ctypes
-import json
 import os
 import shutil
 import sys
@@ -10,13 +9,12 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-from generator.errors import InputError
+from generator.errors import InputError, listed
 from generator.publishing.failures import writing
+from generator.publishing.marker import MARKER, our_files_in, with_marker
 
-# Proves that a folder is ours, and lists the files in it that are.
-MARKER = ".error-digest"
-PAGE_MARK = b'<meta name="generator" content="error-digest">'
-_PLACEHOLDERS = {".gitkeep", ".keep", ".DS_Store"}
+# A folder that holds only these counts as empty.
+_PLACEHOLDERS = {".gitkeep", ".keep", ".DS_Store", ".git", "CNAME"}
 _ABANDONED_AFTER = 600
 
 
@@ -36,7 +34,10 @@ def write_site(out: Path, files: dict[str, bytes]) -> None:
     draft = out.with_name(f".{out.name}-{uuid4().hex}")
     try:
         with writing(out, "Check the folder above it, or choose another with --out."):
-            write_files(draft, files)
+            if out.exists():
+                # The old site may be closed to other users. So is the new one, until it gets the same mode.
+                draft.mkdir(mode=0o700)
+            write_files(draft, with_marker(files))
             _carry_over(out, draft)
             _swap(draft, out)
     finally:
@@ -48,20 +49,9 @@ def write_site(out: Path, files: dict[str, bytes]) -> None:
 
 
 def write_files(folder: Path, files: dict[str, bytes]) -> None:
-    for name, data in (files | {MARKER: json.dumps(sorted(files), indent=0).encode()}).items():
+    for name, data in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_bytes(data)
-
-
-def check_page(path: Path) -> None:
-    if path.is_dir():
-        raise InputError(f"{path}: this is a folder. Name a file, as in --out report.html.")
-    if path.is_file() and path.stat().st_size:
-        with path.open("rb") as file:
-            if PAGE_MARK not in file.read(1000):
-                raise InputError(
-                    f"{path}: error-digest did not make this file, so it was left untouched. Choose another with --out."
-                )
 
 
 def replace_file(path: Path, data: bytes) -> None:
@@ -82,15 +72,57 @@ def replace_file(path: Path, data: bytes) -> None:
 
 
 def _carry_over(out: Path, draft: Path) -> None:
-    """What the user put in the site themselves, such as a CNAME, stays."""
-    ours: set[str] = set()
-    with suppress(OSError, ValueError, TypeError):
-        ours = set(json.loads((out / MARKER).read_bytes()))
-    for path in out.rglob("*"):
-        name = path.relative_to(out).as_posix()
-        if name not in ours and (path.is_symlink() or path.is_file()) and not os.path.lexists(draft / name):
-            (draft / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(path, draft / name, follow_symlinks=False)
+    """What the user put in the site themselves, such as a CNAME or a git repository, stays as it is."""
+    if not out.exists():
+        return
+    ours = {out / name for name in our_files_in(out)}
+    our_folders = {folder for path in ours for folder in path.parents}
+    clashes = []
+
+    def carry_folder(old: Path, new: Path) -> None:
+        was_built = new.exists()
+        new.mkdir(exist_ok=True)
+        for path in sorted(old.iterdir()):
+            copy, is_folder = new / path.name, path.is_dir() and not path.is_symlink()
+            if is_folder and not copy.is_file():
+                carry_folder(path, copy)
+            elif path in ours and not is_folder:
+                continue
+            elif not copy.exists():
+                _link_or_copy(path, copy)
+            elif not (path.is_file() and copy.is_file() and path.read_bytes() == copy.read_bytes()):
+                clashes.append(path.relative_to(out).as_posix())
+        if old in our_folders and not was_built and not any(new.iterdir()):
+            new.rmdir()
+        else:
+            _copy_permissions(old, new)
+
+    carry_folder(out, draft)
+    if clashes:
+        raise InputError(
+            f"{out}: the site would overwrite {listed(clashes)}, which error-digest did not make. Nothing was changed. "
+            "Move what is there, or rename the page or dataset."
+        )
+
+
+def _link_or_copy(old: Path, new: Path) -> None:
+    """A hard link keeps the owner too, and takes no room. Not every file system has them."""
+    try:
+        os.link(old, new, follow_symlinks=False)
+    except (OSError, NotImplementedError):
+        shutil.copy2(old, new, follow_symlinks=False)
+
+
+def _copy_permissions(old: Path, new: Path) -> None:
+    if sys.platform != "win32":
+        status = old.stat()
+        # Anyone may keep a group of their own, but only root can keep another owner.
+        with suppress(PermissionError):
+            os.chown(new, -1, status.st_gid)
+            os.chown(new, status.st_uid, -1)
+    shutil.copystat(old, new)
+    # Tools such as make tell a new site by its time.
+    os.utime(new)
 
 
 def _swap(draft: Path, out: Path) -> None:

@@ -31,7 +31,8 @@ def site_files(title: str, datasets: dict[str, Rendered], content: Content, them
     writer = Writer(content, datasets, theme, paths)
     own = {text.page: writer.write(text, text.page) for text in content.pages}
     titles = {
-        text.page: own[text.page].title or text.file.stem.replace("-", " ").capitalize() for text in content.pages
+        text.page: text.front_matter.title or own[text.page].title or text.file.stem.replace("-", " ").capitalize()
+        for text in content.pages
     }
     files: dict[str, str] = {f"assets/{name}": theme.asset(name) for name in ASSETS} | {".nojekyll": ""}
 

@@ -18,6 +18,7 @@ from markupsafe import Markup
 
 from generator.errors import Problems, listed, quoted, suggestion
 from generator.publishing.content import Content, Text
+from generator.publishing.dialect import parser
 from generator.publishing.rendered import Rendered
 from generator.publishing.theme import Theme, markdown_text
 
@@ -56,12 +57,7 @@ class Writer:
             slug = slugify_unicode(heading, separator)
             return f"{slug}-notes" if slug in ("main", *taken) else slug
 
-        markdown = Markdown(
-            extensions=["tables", "fenced_code", "footnotes", "sane_lists", TocExtension(slugify=heading_id)]
-        )
-        # HTML in Markdown stays text: pasted-in data must not become a script. Templates are the place for HTML.
-        markdown.preprocessors.deregister("html_block")
-        markdown.inlinePatterns.deregister("html")
+        markdown = parser(TocExtension(slugify=heading_id))
 
         def embed(written: str) -> str:
             found = self._find(text, written)
@@ -194,7 +190,7 @@ class Writer:
         )
 
     def _fault(self, text: Text, written: str, what: str) -> None:
-        line = text.source.count("\n", 0, max(text.without_code.find(written), 0)) + 1
+        line = text.line_at(max(text.without_code.find(written), 0))
         self.problems.found.append(f"content/{text.file}, line {line}: {what}")
 
 

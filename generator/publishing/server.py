@@ -29,6 +29,7 @@ class Preview:
         # One tuple, so that a request never sees half of an update.
         self.state: tuple[str, dict[str, bytes], tuple[str, ...]] = ("", {}, ())
         self._seen: object = None
+        self._last_built: set[str] = set()
 
     def refresh(self) -> None:
         """Rebuilds if a source has changed since the last look."""
@@ -36,7 +37,7 @@ class Preview:
             return
         self._seen = sources
         try:
-            built = build(self._config)
+            built = build(self._config, earlier=self._last_built)
         except Exception as error:
             problems = error.problems if isinstance(error, InputError) else (described(error),)
             self.state = (uuid4().hex, {}, problems)
@@ -44,6 +45,7 @@ class Preview:
                 self._say(f"error: {problem}")
         else:
             self.state = (uuid4().hex, built.files, ())
+            self._last_built = set(built.files)
             for line in built.summary():
                 self._say(line)
 

@@ -1,0 +1,51 @@
+"""Notes outlive their dataset. They were written to stand beside it, and must not become a page by accident."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+from generator.errors import InputError, quoted
+from generator.publishing.content import Text
+from generator.publishing.dialect import parser
+from generator.publishing.git import changes_to
+from generator.textfiles import read_text
+
+_TABLE = re.compile(r"""\[\s*datasets\s*\.\s*["']?(\w[\w -]*?)["']?\s*[].]""")
+_EMBED_WITHOUT_DATASET = re.compile(r"\{\{\s*(figure|number)\s+[\w-]+\s*\}\}")
+
+
+def check_pages(pages: list[Text], config: Path, earlier: Collection[str]) -> None:
+    """`earlier` holds the names of the files of this digest's earlier sites, as far as they are known."""
+    cards = (name.casefold() for name in earlier if name.endswith("/model-card.md"))
+    built = {card.removesuffix("/model-card.md") for card in cards}
+    doubted = [
+        text
+        for text in pages
+        if len(text.file.parts) == 1
+        and not text.front_matter.is_page
+        and (text.page not in earlier or text.file.stem.casefold() in built)
+    ]
+    if not doubted:
+        return
+    # A table that is commented out counts too.
+    configured = {name.casefold() for name in _TABLE.findall(read_text(config, config.name) + changes_to(config))}
+    if problems := [problem for text in doubted if (problem := _problem(text, built | configured))]:
+        raise InputError(*problems)
+
+
+def _problem(text: Text, former_datasets: set[str]) -> str | None:
+    way_out = "start it with the three lines ---, page: true and ---"
+    if text.file.stem.casefold() in former_datasets:
+        sign = f"there was a dataset {quoted(text.file.stem)}"
+    elif embed := _EMBED_WITHOUT_DATASET.search(text.without_code):
+        sign = f"{embed[0]} on line {text.line_at(embed.start())} names no dataset"
+        way_out = "write {{ number DATASET.NAME }} and {{ figure DATASET.NAME }}"
+    elif not text.front_matter.title and "<h1>" not in parser().convert(text.source):
+        sign, way_out = "it has no title", "start it with a heading, as in # Title"
+    else:
+        return None
+    return (
+        f"content/{text.file}: this looks like the notes of a dataset that is gone ({sign}), so it was not made a "
+        f"page. To keep it private, rename it to _{text.file}. If the dataset has a new name, give the file that name. "
+        f"To publish it as a page, {way_out}."
+    )
