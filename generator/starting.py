@@ -1,23 +1,32 @@
-"""`init`: the files of a new digest."""
+"""`init`: the files of a new digest, and the rules that keep its data out of git."""
 
 import json
+import os
+import re
 from importlib import metadata
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from generator.errors import InputError, listed
 from generator.publishing.failures import writing
+from generator.publishing.output import replace_file
 
 _STARTER = Path(__file__).with_name("starter")
-# Stored under other names so that git and GitHub do not act on them here.
-_RENAMED = {"gitignore": ".gitignore", "github/pages.yml": ".github/workflows/pages.yml"}
+# Stored under another name so that GitHub does not act on it here.
+_RENAMED = {"github/pages.yml": ".github/workflows/pages.yml"}
 _URL_VARIABLE = "${{ vars.ERROR_DIGEST_URL }}"
+_PROMISE = "# Your data stays on this machine: `python -m generator publish` pushes only the site."
+_HOW_TO_COMMIT = "# To build on GitHub from data that may be public, add it by name: git add --force data/FILE"
+_DATA_TYPES = ("csv", "tsv", "tab", "gz", "zip", "xls", "xlsx", "xlsm", "ods", "parquet", "jsonl", "ndjson")
+# Outside data/, these are more often a project's own files, such as requirements.txt.
+_SOMETIMES_DATA = ("txt", "json")
+_ALL_OF_DATA = "/data/*"
 
 
 def start(folder: Path) -> list[str]:
     sources = {path.relative_to(_STARTER).as_posix(): path for path in sorted(_STARTER.rglob("*")) if path.is_file()}
     files = {_RENAMED.get(name, name): path.read_text(encoding="utf-8") for name, path in sources.items()}
-    ignored = files.pop(".gitignore")
+    rules = _ignore_rules(folder)
     if clashes := [name for name in files if (folder / name).exists()]:
         raise InputError(
             f"{folder} already holds {listed(clashes)}. Nothing was changed. Choose a new folder, or use `add` here."
@@ -28,9 +37,50 @@ def start(folder: Path) -> list[str]:
             (folder / name).write_text(
                 text.replace(_URL_VARIABLE, _installed_from() or _URL_VARIABLE), encoding="utf-8"
             )
-        with (folder / ".gitignore").open("a", encoding="utf-8") as file:
-            file.write("\n" * bool(file.tell()) + ignored)
+        _append(folder / ".gitignore", rules)
     return [*files, ".gitignore"]
+
+
+def keep_out_of_git(file: Path, folder: Path) -> bool:
+    """Lists a data file in the .gitignore that `init` wrote. False when there is no such file, or no need."""
+    gitignore = folder / ".gitignore"
+    rules = os.fsdecode(gitignore.read_bytes()).splitlines() if gitignore.is_file() else []
+    path = Path(os.path.relpath(file.parent.resolve() / file.name, folder.resolve()))
+    rule = "/" + re.sub(r"[][*?\\]| $", r"\\\g<0>", path.as_posix())
+    is_covered = rule in rules or (path.parts[0] == "data" and _ALL_OF_DATA in rules)
+    if _PROMISE not in rules or path.parts[0] == ".." or is_covered:
+        return False
+    _append(gitignore, [rule])
+    return True
+
+
+def _ignore_rules(folder: Path) -> list[str]:
+    """In a folder that another project lives in, they reach no further than the digest's own files."""
+    is_shared = any(map(_is_of_a_project, folder.glob("[!.]*")))
+    rules = [_PROMISE, _HOW_TO_COMMIT]
+    if is_shared and (folder / "data").exists():
+        rules += [f"/data/**/*.{kind}" for kind in (*_DATA_TYPES, *_SOMETIMES_DATA)]
+    else:
+        rules.append(_ALL_OF_DATA)
+    if not is_shared:
+        rules += [f"*.{kind}" for kind in _DATA_TYPES]
+        rules += [f"!/content/**/*.{kind}" for kind in _DATA_TYPES]
+        rules.append("/*.html")
+    if not (folder / "site").exists():
+        rules.append("/site/")
+    return [*rules, "!/data/sample.csv", "/.site-*/", "/.venv/", ".digest-cache/"]
+
+
+def _is_of_a_project(entry: Path) -> bool:
+    is_data = entry.name == "data" or entry.suffix[1:].lower() in _DATA_TYPES
+    return not is_data and entry.stem.upper() not in ("README", "LICENSE")
+
+
+def _append(gitignore: Path, rules: list[str]) -> None:
+    old = gitignore.read_bytes() if gitignore.exists() else b""
+    if old and not old.endswith(b"\n"):
+        old += b"\n"
+    replace_file(gitignore, old + os.fsencode("\n".join(rules) + "\n"))
 
 
 def _installed_from() -> str | None:
