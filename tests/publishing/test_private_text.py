@@ -185,7 +185,8 @@ def test_nor_when_only_the_config_or_its_history_shows_it(cli, digest):
 def test_other_files_are_still_pages(cli, digest):
     write("content/about.md", "About\n=====")
     write("content/posts/two.md", "No title.")
+    write("content/story.md", "No title, but {{ number one.bill }}.")
     assert cli("build").code == 0
-    write("content/about.md", "No title, but a page already.")
+    write("content/later.md", "No title, but the last site had no such dataset.")
     assert cli("build").code == 0
-    assert {"about.html", "posts/two.html"} <= set(tree("site"))
+    assert {"about.html", "posts/two.html", "story.html", "later.html"} <= set(tree("site"))
