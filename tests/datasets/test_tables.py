@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import ROOT, text_of
+from helpers import FAULTS, ROOT, text_of
 
 from generator import InputError, evaluate
 from generator.config.schema import Model
@@ -161,6 +161,10 @@ def test_no_value_of_a_feature_and_no_passed_over_column_is_published():
 def test_a_table_with_nothing_to_learn_from_says_why():
     with pytest.raises(InputError, match=r'no column is left.*"loan_id" \(an id\)'):
         table(loans()[["loan_id", "defaulted"]])
+
+
+def test_codes_with_digits_are_categories():
+    assert evaluate(FAULTS / "plans.csv", kind="table", actual="left").results["verdict"]["outcome"] == "better"
 
 
 def test_a_pipeline_prepares_new_rows_by_what_it_learned_in_training():
