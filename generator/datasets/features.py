@@ -8,6 +8,7 @@ from generator.cases import Flags, Floats
 from generator.reading.labels import read_labels
 from generator.reading.numbers import Numbers, try_numbers
 from generator.reading.sheet import Column
+from generator.reading.vocabulary import fold
 
 MOST_CATEGORIES = 40
 _STRAY_SHARE, _FEW_PLACEHOLDERS = 0.1, 3
@@ -28,7 +29,7 @@ class Feature:
 
 def read_feature(column: Column, decimal: str | None, separator: str | None) -> Feature:
     if numbers_in(column, decimal) is None:
-        labels = read_labels(column)
+        labels = read_labels(column, lambda text: fold(text).removesuffix("."))
         return Feature(labels.codes.astype(float), labels.among({""}), is_text=True)
     numbers = try_numbers(column, decimal, separator)
     if numbers.unreadable.any():

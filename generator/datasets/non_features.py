@@ -21,13 +21,18 @@ _NAME_HEADER = re.compile(
 _FULL_NAME = re.compile(r"[^\W\d][\w'’.-]*(,? [^\W\d][\w'’.-]*){1,3}")
 _EMAIL = re.compile(r"[^\s@]+@[^\s@]+\.\w+")
 _SERIAL_HEADER = re.compile(r"(.* )?(no|nr|num|number|key|ref|phone)")
-_DATE_HEADER = re.compile(r".*\b(date|datum|timestamp|дата)\b.*|.* (at|on)")
+_DATE_HEADER = re.compile(
+    r".*\b(date|datum|timestamp|дата|dob|since)\b.*|.* (at|on)"
+    "|born|joined|created|updated|opened|closed|signed( up)?|started|ended|registered|cancell?ed"
+)
 
 
 def why_no_feature(column: Column, decimal: str | None) -> str | None:
     """What the column holds, if that is nothing to learn from."""
     if names_an_id(column.name):
         return "an id"
+    if len(column.texts) == 1:
+        return "the same in every row"
     header = " ".join(header_words(column.name))
     numbers = numbers_in(column, decimal)
     if numbers is None:

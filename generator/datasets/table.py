@@ -97,7 +97,8 @@ def _default_features(rows: Rows, hints: list[str]) -> list[str]:
         column.name: "in `show`" if column.name in shown else why_no_feature(column, rows.config.decimal)
         for column in unclaimed(sheet, taken)
     }
-    free = [name for name, reason in reasons.items() if reason is None]
+    # Sorted, so that the order of the columns changes neither the cut nor a model.
+    free = sorted((name for name, reason in reasons.items() if reason is None), key=str.casefold)
     passed_over = ", ".join(f"{quoted(name)} ({reason})" for name, reason in reasons.items() if reason)
     if not passed_over and not free:
         raise sheet.cannot_tell("the features", "features")

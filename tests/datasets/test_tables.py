@@ -43,6 +43,12 @@ def test_the_order_of_the_rows_changes_nothing():
     assert evaluate(loans(), **keys).results == evaluate(loans()[::-1], **keys).results
 
 
+def test_the_order_of_the_columns_and_a_full_stop_change_nothing():
+    typed = loans().iloc[:, ::-1]
+    typed.loc[::5, "region"] = typed.region.replace("south", "South.")
+    assert table(typed).results["predictors"] == table(loans()).results["predictors"]
+
+
 def test_a_counted_table_equals_its_rows():
     rows = loans().assign(income=lambda data: data.income.round(-1).fillna(0))[["income", "region", "defaulted"]]
     keys = {"kind": "table", "actual": "defaulted"}
@@ -118,6 +124,8 @@ NON_FEATURES = {
     "joined": (DAYS, "dates"),
     "closed": (np.where(ROW > 1400, "31/01/2024", ""), "dates"),
     "signed": (20240101 + ROW % 28, "dates"),
+    "opened": (45_000 + ROW**2 % 300, "dates"),
+    "checked": ("ok", "the same in every row"),
     "paid": (DAYS.astype("datetime64[s]"), "dates"),
 }
 
@@ -126,7 +134,7 @@ NON_FEATURES = {
 def test_what_is_no_feature_is_passed_over_and_named_in_the_terminal_only(name):
     values, reason = NON_FEATURES[name]
     report = table(loans().assign(**{name: values}))
-    assert report.study.dataset.columns["features"] == ["income", "region", "noise"]
+    assert report.study.dataset.columns["features"] == ["income", "noise", "region"]
     assert f'"{name}" ({reason})' in " ".join(report.study.dataset.hints)
     assert name not in str(report.study.dataset.account.assumed)
 
@@ -143,7 +151,7 @@ def test_ordinary_columns_stay_features():
         "season": random.choice(["March", "May"], 1500),
     }
     features = table(loans().assign(**columns)).study.dataset.columns["features"]
-    assert features == ["income", "region", "noise", *columns]
+    assert features == sorted(["income", "region", "noise", *columns])
 
 
 def test_a_shown_column_is_a_feature_only_when_named():
