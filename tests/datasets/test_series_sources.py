@@ -293,6 +293,7 @@ def test_units_that_differ_between_entities_are_not_mixed_unasked(load):
     data = long("country,unit,year,value", ("A,percent,{y},{v}", ONE), ("B,points,{y},{v}", TWO))
     found = [series(load(data, **keys)) for keys in answers(load, data)]
     assert found == [{"A": ONE}, {"B": TWO}, {"A": ONE, "B": TWO}]
+    assert len(answers(load, data, where=["country = A|B"])) == 3
 
 
 def test_measures_are_not_taken_for_entities(load):
@@ -306,6 +307,16 @@ def test_breakdowns_are_asked_one_after_another(load):
     data = long("country,sex,age,year,value", ("A,f,o,{y},{v}", ONE), *lines)
     keys = answers(load, data, **answers(load, data)[0])[0]
     assert (keys, series(load(data, **keys))) == ({"where": ["sex = f", "age = o"]}, {"A": ONE})
+
+
+def test_an_empty_value_column_is_not_replaced_by_another():
+    data = pd.DataFrame({"year": YEARS, "value": None, "population": ONE})
+    assert evaluate(data, **KEYS).results["rows"]["left_out"] == 12
+
+
+def test_a_missing_entity_column_is_named_as_the_cause(load):
+    with pytest.raises(InputError, match="no column was found that names their entities"):
+        load(long("country,year,value", (",{y},{v}", ONE), (",{y},{v}", TWO)))
 
 
 def test_years_and_quarters_are_not_mixed(load):

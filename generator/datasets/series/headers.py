@@ -28,13 +28,13 @@ def plain(header: str) -> str:
     return "".join(header_words(header.partition(":")[0]))
 
 
-def columns_named(sheet: Sheet, names: Names) -> list[Column]:
-    """In the order of `names`. A column with nothing in it is passed over."""
+def columns_named(sheet: Sheet, names: Names, even_empty: bool = False) -> list[Column]:
+    """In the order of `names`."""
     headers = [plain(header) for header in sheet.headers]
     found = [
         sheet.column_at(index) for name in map(plain, names) for index, header in enumerate(headers) if header == name
     ]
-    return [column for column in found if any(column.texts) or not len(sheet)]
+    return [column for column in found if even_empty or any(column.texts) or not len(sheet)]
 
 
 def first_named(sheet: Sheet, names: Names) -> Column | None:

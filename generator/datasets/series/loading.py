@@ -88,7 +88,7 @@ def load(sheet: Sheet, config: Series) -> Dataset:
 
 
 def _facts(found: Observations, panel: Panel) -> SeriesFacts:
-    entity = str(found.columns.get("entity", "series"))
+    entity = str(found.columns.get("entity") or "series")
     if "country" in entity.lower():
         entity = "country"
     elif entity == found.measure or plain(entity) in map(plain, found.source.entity):

@@ -48,16 +48,22 @@ def require_one_measure(
     """`when` are the columns that give the period: none in a wide file."""
     key = [entity, *when] if entity else when
     clashes = repeats(sheet, key)
-    for column in _dimensions(sheet, source, entity, when):
+    has_entities = entity is not None and len(entity.texts) > 1
+
+    def which_part(column: Column) -> Ambiguous:
+        as_entity = Reading(f"each {quoted(column.name)} is an entity", {"entity": column.name})
+        return _which(sheet, config, column) if has_entities else _which(sheet, config, column, as_entity)
+
+    dimensions = _dimensions(sheet, source, entity, when)
+    settled = [column for column in dimensions if _is_listed_in_where(column, config)]
+    for column in dimensions:
         values = list(filter(None, read_labels(column).names))
         if len(values) < 2:
             continue
         if repeats(sheet, [*key, column]) < clashes:
-            as_entity = Reading(f"each {quoted(column.name)} is an entity", {"entity": column.name})
-            raise _which(sheet, config, column, *([] if entity else [as_entity]))
+            raise which_part(column)
         # No two values meet in one period, so the user may say that they are comparable.
-        chosen = [each for each in other_columns(sheet) if any(each.name in text for text in config.where)]
-        if not any(are_twins(column, each) for each in chosen):
+        if not any(are_twins(column, each) for each in settled):
             raise _which(sheet, config, column, Reading("they can be compared", _where(config, column, values)))
     if when and len(kinds := by_frequency(when[0].texts)) > 1:
         raise Ambiguous(
@@ -71,7 +77,7 @@ def require_one_measure(
                 all(column.texts) and len(column.texts) <= len(sheet) // 2 and not _is_measured(column, config)
             )
             if is_breakdown and repeats(sheet, [*key, column]) < clashes:
-                raise _which(sheet, config, column)
+                raise which_part(column)
 
 
 def by_frequency(periods: list[str]) -> dict[str, list[str]]:
@@ -96,6 +102,12 @@ def _dimensions(sheet: Sheet, source: Source, entity: Column | None, when: list[
         for column in found
         if column is not entity and (is_among(column, headers.MEASURE) or not (entity and are_twins(column, entity)))
     ]
+
+
+def _is_listed_in_where(column: Column, config: Series) -> bool:
+    """Whether a condition names the values to keep, as in "unit = EUR|ECU"."""
+    pattern = rf"\W*{re.escape(column.name)}[`\"' ]*=.*\|"
+    return any(re.match(pattern, condition, re.IGNORECASE) for condition in config.where)
 
 
 def _is_measured(column: Column, config: Series) -> bool:

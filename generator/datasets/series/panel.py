@@ -75,9 +75,12 @@ def _refuse_duplicates(observed: pd.DataFrame, within: str, found: Observations,
         return
     first, rows = twice.iloc[0], found.sheet.rows[twice.row.to_numpy()]
     when = calendar.label(first.period) if within == "period" else first.time.date()
+    if "entity" in found.columns:
+        cause = f"{quoted(found.names[first.entity])} has two values for {when}"
+    else:
+        cause = f"there are two values for {when}, and no column was found that names their entities"
     raise InputError(
-        f"{found.sheet.file}, rows {rows[0]} and {rows[1]}: duplicate period: "
-        f"{quoted(found.names[first.entity])} has two values for {when}. "
+        f"{found.sheet.file}, rows {rows[0]} and {rows[1]}: duplicate period: {cause}. "
         "Remove one, or name the column that tells them apart as `entity` or in `where`."
     )
 

@@ -67,9 +67,11 @@ def find_entity(sheet: Sheet, config: Series, source: Source, when: list[Column]
 
 def find_values(sheet: Sheet, config: Series, source: Source, entity: Column | None, time: Column) -> list[Column]:
     """A series' values are published, so no column is taken on a guess. Several columns are an entity each."""
-    if given := sheet.column(config.value) if config.value else first_named(sheet, source.value):
-        return [given]
-    candidates = columns_named(sheet, headers.VALUE) or [
+    if config.value:
+        return [sheet.column(config.value)]
+    if named := columns_named(sheet, source.value, even_empty=True):
+        return named[:1]
+    candidates = columns_named(sheet, headers.VALUE, even_empty=True) or [
         column
         for column in other_columns(sheet, time, entity)
         if not is_among(column, (*headers.CODE, *headers.TIME)) and _is_numeric(column, source)
