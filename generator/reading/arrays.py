@@ -43,7 +43,10 @@ def matching(texts: Any, pattern: str) -> NDArray[np.bool_]:
 
 def among(texts: Any, words: Collection[str]) -> NDArray[np.bool_]:
     """Which texts are one of these lower-case words, in any case."""
-    return to_numpy(pc.is_in(pc.ascii_lower(texts), from_strings(list(words))), np.bool_)
+    found = to_numpy(pc.binary_length(texts), np.int32) <= max(len(word.encode()) for word in words)
+    short = np.flatnonzero(found)
+    found[short] = to_numpy(pc.is_in(pc.ascii_lower(take(texts, short)), from_strings(list(words))), np.bool_)
+    return found
 
 
 def distinct(texts: Any) -> tuple[NDArray[np.int32], list[str]]:

@@ -101,14 +101,16 @@ def _readings(text: str) -> dict[str, np.datetime64]:
 
 def _stored(cells: Any) -> tuple[Times, Offsets]:
     instants = _seconds(cells)
-    clocks = _seconds(pc.local_timestamp(cells)) if getattr(cells.type, "tz", None) else instants
+    if not getattr(cells.type, "tz", None):
+        return instants, np.full(len(instants), np.nan)
+    clocks = _seconds(pc.local_timestamp(cells))
     return clocks, (clocks - instants) / np.timedelta64(1, "s")
 
 
 def _seconds(cells: Any) -> Times:
     stamps = cells.cast(pa.timestamp("s"), safe=False)
     times = arrays.to_numpy(stamps, np.int64).view("datetime64[s]")
-    return np.where(arrays.to_numpy(stamps.is_null(), np.bool_), _NO_TIME, times)
+    return np.where(arrays.to_numpy(stamps.is_null(), np.bool_), _NO_TIME, times) if stamps.null_count else times
 
 
 def _iso(texts: Any) -> tuple[Times, Offsets]:
@@ -182,7 +184,7 @@ def _counted(numbers: NDArray[np.float64]) -> Times:
 
 def _periods_spelled_out(texts: Any) -> Any:
     """Two ways to write a period that only the rest of the column explains."""
-    if (pc.max(pc.utf8_length(texts)).as_py() or 0) > len("2000/2001"):
+    if (pc.max(pc.binary_length(texts)).as_py() or 0) > len("2000–2001".encode()):
         return texts
     periods: list[str] = texts.to_pylist()
     # 2000/01 beside 2001/02 is a fiscal year, which goes by its first year.
@@ -226,10 +228,12 @@ def _years_could_be_days(days: list[str], times: Times) -> bool:
 def _on_one_clock(column: Column, clocks: Times, offsets: Offsets) -> Times:
     """One place's times stay on its own clock, and so in its own days. Those of several places go to UTC."""
     known = offsets[~np.isnan(offsets)]
+    if not len(known) or not np.ptp(known):
+        return clocks
     dated = ~np.isnat(clocks)
     seconds = clocks[dated].view(np.int64)
     # Midnights are dates, whatever their zones.
-    if not len(known) or not np.ptp(known) or not (seconds % _DAY).any():
+    if not (seconds % _DAY).any():
         return clocks
     instants = seconds - np.nan_to_num(offsets[dated], nan=np.median(known)).astype(np.int64)
     if np.ptp(known) > _HOUR:

@@ -51,15 +51,16 @@ def try_numbers(column: Column, decimal: str | None, separator: str | None = Non
         endless = np.abs(values) > _LARGEST
         values[endless] = np.nan
         return Numbers(values, np.zeros(len(values), bool), endless)
-    formats = _formats(column.distinct[1])
+    texts = _in_ascii_digits(column.distinct[1])
+    formats = _formats(texts)
     mark = decimal or _evident_mark(formats)
     if mark is None and not whole:
         _ask_if_doubtful(column, formats, dots_in_doubt)
     if mark == "," and decimal is None:
         column.account.assume(f"In {quoted(column.name)} the comma is the decimal mark.")
-    if mark is None and whole and not arrays.matching(column.distinct[1], r"\.000$|^$").all():
-        return _converted(column, formats, None)
-    return _converted(column, formats, mark or ".")
+    if mark is None and whole and not arrays.matching(texts, r"\.000$|^$").all():
+        return _converted(column.distinct[0], texts, formats, None)
+    return _converted(column.distinct[0], texts, formats, mark or ".")
 
 
 def _cast(cells: Any) -> NDArray[np.float64] | None:
@@ -77,6 +78,12 @@ def _cast(cells: Any) -> NDArray[np.float64] | None:
     if numbers.null_count:
         values[arrays.to_numpy(numbers.is_null(), np.bool_)] = np.nan
     return values
+
+
+def _in_ascii_digits(texts: Any) -> Any:
+    """East Asian keyboards type ０．７."""
+    is_wide = not pc.all(pc.string_is_ascii(texts)).as_py() and arrays.matching(texts, "[０-９]").any()
+    return pc.utf8_normalize(texts, "NFKC") if is_wide else texts
 
 
 def _formats(texts: Any) -> Formats:
@@ -112,9 +119,8 @@ def _ask_if_doubtful(column: Column, formats: Formats, dots_in_doubt: bool) -> N
         )
 
 
-def _converted(column: Column, formats: Formats, decimal: str | None) -> Numbers:
+def _converted(codes: NDArray[np.int32], texts: Any, formats: Formats, decimal: str | None) -> Numbers:
     """`decimal` settles the texts with two readings. With None, their mark parts thousands."""
-    codes, texts = column.distinct
     values, percent = np.full(len(texts), np.nan), np.zeros(len(texts), bool)
     uses: Counter[str] = Counter()
     for each, positions in formats:
