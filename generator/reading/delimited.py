@@ -13,7 +13,6 @@ from generator.errors import InputError
 from generator.reading import layout, limits
 from generator.reading.sheet import Account, Sheet
 
-NOT_A_TABLE = "this is not a table of text. Save it as CSV, xlsx, ods, Parquet or JSON Lines."
 _SEPARATORS = ("\t", ";", ",", "|")
 _NAMES_ROWS = re.compile(r"(?i)(^|[ _.])(id|nr?|no\.?|#|number|row|index|name)$")
 _HEAD_BYTES, _TAIL_BYTES = 2**19, 2**13
@@ -23,7 +22,7 @@ def read_delimited(data: bytes, file: str, account: Account, expected: layout.Ex
     """Rows are numbered as a spreadsheet numbers them: the header of a plain file is row 1."""
     head = data[:_HEAD_BYTES].decode(errors="ignore")
     if "\0" in head:
-        raise InputError(f"{file}: {NOT_A_TABLE}")
+        raise InputError(f"{file}: this is not a table of text. Save it as CSV, xlsx, ods, Parquet or JSON Lines.")
     separator = _separator(head)
     if _has_row_names(head, separator):
         corner = f'""{separator}'

@@ -12,7 +12,7 @@ import chardet
 
 from generator.errors import Ambiguous, InputError, Reading, listed, quoted, setting
 from generator.reading import limits
-from generator.reading.delimited import NOT_A_TABLE, read_delimited
+from generator.reading.delimited import read_delimited
 from generator.reading.json_tables import read_json
 from generator.reading.layout import Expected
 from generator.reading.sheet import Account, Sheet
@@ -90,9 +90,10 @@ def _unpacked(data: bytes, source: Source) -> bytes:
 
 
 def _as_utf8(data: bytes, source: Source, account: Account) -> bytes:
-    encoding = source.encoding or chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"]
-    if encoding is None:
-        raise InputError(f"{source.shown_as}: {NOT_A_TABLE}")
+    # chardet names no encoding for text with many control characters, such as a terminal's colour codes.
+    encoding = (
+        source.encoding or chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"] or "utf-8"
+    )
     if not encoding.startswith(("utf", "ascii")):
         account.assume(f"The text was read in the encoding {encoding}.")
     try:
