@@ -25,11 +25,8 @@ def main(file, page=None):
     )
     study, results = report.study, report.results
     print(f"{study.dataset.series.entities} countries;", results["periods"])
-    for name, answers in study.judged.predictors.items():
-        print(
-            "validation bill "
-            f"{study.contest.answers(name, answers.rule, study.prices, tuning=True).bill(study.prices):6.0f}  {name}"
-        )
+    for name, answers in study.evaluation.predictors.items():
+        print(f"validation bill {study.evaluator.bill(name, answers.rule, study.costs, choosing=True):6.0f}  {name}")
     print("same as last on test:", results["baselines"]["same_as_last"]["cost"])
     for name in (results["verdict"]["predictor"], "lesson"):
         score = results["predictors"][name]

@@ -29,7 +29,7 @@ def copied_noise(shape, way, seed):
 
 def times_better(shape, way, runs):
     studies = (evaluate(copied_noise(shape, way, seed), kind="table", actual="y").study for seed in range(runs))
-    return sum(study.judged.verdict.outcome == "better" for study in studies)
+    return sum(study.evaluation.verdict.outcome == "better" for study in studies)
 
 
 if __name__ == "__main__":

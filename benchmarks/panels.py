@@ -34,7 +34,9 @@ def outcomes(horizon, periods, shock_memory, runs):
         data = random_walks(seed, periods, shock_memory)
         level = float(data.value[: len(data) // 3].median())
         found[
-            evaluate(data, kind="series", at_least=level, horizon=horizon, models=MODELS).study.judged.verdict.outcome
+            evaluate(
+                data, kind="series", at_least=level, horizon=horizon, models=MODELS
+            ).study.evaluation.verdict.outcome
         ] += 1
     return found
 

@@ -10,8 +10,8 @@ import pandas as pd
 
 from benchmarks.worlds import World
 from generator.evaluation.metrics import metric
-from generator.evaluation.planning import Wishes, plan_log
-from generator.evaluation.rules import break_even
+from generator.evaluation.planning import RuleSettings, plan_log
+from generator.evaluation.policies import BreakEven
 
 SIZES = (20, 100, 1_000, 100_000)
 WORLDS = [World(*values) for values in itertools.product((0.02, 0.1, 0.5), (1, 5, 50), (False, True), (False, True))]
@@ -20,18 +20,20 @@ WORLDS = [World(*values) for values in itertools.product((0.02, 0.1, 0.5), (1, 5
 def coverage(world, rows, runs, seed=0):
     """For each quantity: how often its range held the truth, how often it was given, and its relative width."""
     random = np.random.default_rng([seed, rows])
-    (_, fp, fn, tp), cost = world.rates(break_even(world.prices, world.lognormal))
+    (_, fp, fn, tp), cost = world.rates(BreakEven(world.lognormal).rule(world.costs))
     baselines = {"always_no": world.yes_rate * world.miss, "always_yes": 1 - world.yes_rate}
     rival = min(baselines, key=baselines.get)
     truths = {"bill": cost * rows, "saving": (baselines[rival] - cost) * rows}
     truths |= {"precision": tp / (tp + fp), "recall": tp / (tp + fn)}
     found = {key: [] for key in truths}
     for _ in range(runs):
-        judged = plan_log(world.draw(rows, random), {"model": "probability"}, Wishes("break-even")).at(world.prices)
-        found["bill"].append(judged.cost("model"))
-        found["saving"].append(judged.saving("model", rival))
+        evaluation = plan_log(world.draw(rows, random), {"model": "probability"}, RuleSettings("break-even")).at(
+            world.costs
+        )
+        found["bill"].append(evaluation.cost("model"))
+        found["saving"].append(evaluation.saving("model", rival))
         for key in ("precision", "recall"):
-            found[key].append(metric(judged.best.tally, key))
+            found[key].append(metric(evaluation.best.tally, key))
     results = []
     for key, estimates in found.items():
         given = np.array([(each.low, each.high) for each in estimates if each.low is not None]).reshape(-1, 2)
@@ -57,7 +59,7 @@ def called_better(world, rows, runs, predictors=1, useful=False, seed=0):
         # Both ways of running: the default rule, and every row scored at break-even.
         wins += np.array(
             [
-                plan_log(cases, scales, Wishes(rule)).at(world.prices).verdict.outcome == "better"
+                plan_log(cases, scales, RuleSettings(rule)).at(world.costs).verdict.outcome == "better"
                 for rule in (None, "break-even")
             ]
         )
@@ -74,7 +76,7 @@ def _setting(world, rows, scale):
         "grouped": world.grouped,
         "lognormal": world.lognormal,
     }
-    cost = world.rates(break_even(world.prices, world.lognormal))[1]
+    cost = world.rates(BreakEven(world.lognormal).rule(world.costs))[1]
     verdicts = {
         "no skill": called_better(world, rows, few).max(),
         "best of ten": called_better(world, rows, few // 2, 10).max(),

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from generator.cases import Cases, round_scores
-from generator.evaluation.prices import Prices
+from generator.evaluation.costs import Costs
 
 SEPARATION = 1.5
 GROUP_SIZE = 5
@@ -32,8 +32,8 @@ class World:
     separation: float = SEPARATION
 
     @property
-    def prices(self):
-        return Prices(self.miss, 1.0)
+    def costs(self):
+        return Costs.yes_no(self.miss, 1.0)
 
     def draw(self, rows, random):
         size = GROUP_SIZE if self.grouped else 1

@@ -52,9 +52,8 @@ class Report:
 
     def __repr__(self) -> str:
         from generator.figures.summary import in_full
-        from generator.figures.voice import Voice
 
-        return "\n".join(in_full(self.study, Voice(self.study)))
+        return "\n".join(in_full(self.study, self.study.words))
 
     def _repr_html_(self) -> str:
         # A frame keeps the page's styles out of the notebook's.

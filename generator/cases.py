@@ -37,7 +37,8 @@ class Cases:
     predictions: dict[str, NDArray[Any]]
     # Where each row stands among the rows that were read: the key to its number and its shown values.
     origin: Codes
-    weight: Floats | None = None
+    # How many cases each row stands for; None for one each.
+    count: Floats | None = None
     group: Codes | None = None
     time: NDArray[np.datetime64] | None = None
     miss_amount: Floats | None = None
@@ -59,29 +60,29 @@ class Cases:
 
         return Cases(**{item.name: part(getattr(self, item.name)) for item in fields(self)})
 
-    def weighted(self, weight: Floats) -> "Cases":
-        """These cases with each row standing for `weight` of them."""
-        kept = weight > 0
-        return replace(self.take(kept), weight=None if self.weight is None else weight[kept])
+    def recounted(self, count: Floats) -> "Cases":
+        """These cases with each row standing for `count` of them."""
+        kept = count > 0
+        return replace(self.take(kept), count=None if self.count is None else count[kept])
 
-    def weighed(self, values: NDArray[Any]) -> NDArray[Any]:
-        """Per row, from values per case."""
-        return values if self.weight is None else values * self.weight
+    def times_count(self, values: NDArray[Any]) -> NDArray[Any]:
+        """Each row's total, from its value for one case."""
+        return values if self.count is None else values * self.count
 
-    def count(self, which: Flags) -> int:
-        return int(np.count_nonzero(which) if self.weight is None else self.weight[which].sum())
+    def size_of(self, which: Flags) -> int:
+        return int(np.count_nonzero(which) if self.count is None else self.count[which].sum())
 
     @cached_property
-    def weights(self) -> Floats:
-        return np.broadcast_to(1.0, len(self)) if self.weight is None else self.weight
+    def counts(self) -> Floats:
+        return np.broadcast_to(1.0, len(self)) if self.count is None else self.count
 
     @cached_property
     def size(self) -> int:
-        return len(self) if self.weight is None else int(self.weight.sum())
+        return len(self) if self.count is None else int(self.count.sum())
 
     @cached_property
     def yeses(self) -> int:
-        return self.count(self.actual)
+        return self.size_of(self.actual)
 
     @cached_property
     def stake(self) -> Floats | None:
@@ -90,6 +91,10 @@ class Cases:
             return None
         miss, false_yes = (1.0 if amount is None else amount for amount in (self.miss_amount, self.false_yes_amount))
         return np.where(self.actual, miss, false_yes)
+
+    @property
+    def is_yes_no(self) -> bool:
+        return bool(self.actual.dtype == bool)
 
     @property
     def rarer(self) -> int:
@@ -104,7 +109,7 @@ class Cases:
         days = (self.time if dated.all() else self.time[dated]).view(np.int64) // 86_400
         first = int(days.min())
         days -= first
-        return first, days, np.bincount(days, None if self.weight is None else self.weight[dated]).astype(float)
+        return first, days, np.bincount(days, None if self.count is None else self.count[dated]).astype(float)
 
     @cached_property
     def groups(self) -> Codes | None:
@@ -138,7 +143,7 @@ class Folds:
         return self.validation is not None and self.test is not None
 
     @property
-    def tuning(self) -> Cases:
+    def choosing(self) -> Cases:
         return self.validation if self.validation is not None else self.reported
 
     @property

@@ -16,15 +16,15 @@ def cut(cases: Cases, share: float = 0.5, seed: int = 0) -> Folds:
     if (moment := _moment_at(cases, share)) is not None:
         folds = cut_at(cases, moment)
         # Groups that span the whole log, such as customers, would leave next to nothing before the cut.
-        if folds.tuning.size >= cases.size * share / 2 and not _loses_an_outcome(cases, folds.tuning, moment):
+        if folds.choosing.size >= cases.size * share / 2 and not _loses_an_outcome(cases, folds.choosing, moment):
             return folds
     if cases.groups is not None:
-        earlier = _groups_by_chance(cases.groups, cases.weights * cases.actual, share, seed)
+        earlier = _groups_by_chance(cases.groups, cases.counts * cases.actual, share, seed)
         folds = Folds(cases.take(earlier), cases.take(~earlier), cut_by="group")
     else:
         drawn = _cases_by_chance(cases, share, seed)
-        folds = Folds(cases.weighted(drawn), cases.weighted(cases.weights - drawn), cut_by="chance")
-    return folds if folds.tuning.size and folds.reported.size else Folds(cases, None)
+        folds = Folds(cases.recounted(drawn), cases.recounted(cases.counts - drawn), cut_by="chance")
+    return folds if folds.choosing.size and folds.reported.size else Folds(cases, None)
 
 
 def cut_at(cases: Cases, moment: np.datetime64) -> Folds:
@@ -43,7 +43,9 @@ def _loses_an_outcome(cases: Cases, kept: Cases, moment: np.datetime64) -> bool:
     if cases.groups is None:
         return False
     earlier = cases.time < moment
-    return any(kept.count(kept.actual == side) < cases.count(earlier & (cases.actual == side)) / 4 for side in (0, 1))
+    return any(
+        kept.size_of(kept.actual == side) < cases.size_of(earlier & (cases.actual == side)) / 4 for side in (0, 1)
+    )
 
 
 def _moment_at(cases: Cases, share: float) -> np.datetime64 | None:
@@ -51,7 +53,7 @@ def _moment_at(cases: Cases, share: float) -> np.datetime64 | None:
     if cases.time is None:
         return None
     dated = ~np.isnat(cases.time)
-    if cases.count(dated) < 0.9 * cases.size or not len(cases):
+    if cases.size_of(dated) < 0.9 * cases.size or not len(cases):
         return None
     first, _, per_day = cases.days
     used = np.flatnonzero(per_day)
@@ -79,7 +81,7 @@ def _cases_by_chance(cases: Cases, share: float, seed: int) -> Floats:
     """
     keys = fingerprints(cases)
     order = np.argsort(keys)
-    keys, weights = keys[order], cases.weights[order]
+    keys, weights = keys[order], cases.counts[order]
     starts = np.flatnonzero(np.r_[True, keys[1:] != keys[:-1]])
     pools = np.add.reduceat(weights, starts).astype(np.int64)
     random = np.random.default_rng(seed)

@@ -79,4 +79,4 @@ function setUpChart(svg) {
 }
 
 document.querySelectorAll("[data-control]").forEach(setUpControl);
-document.querySelectorAll(".chart svg").forEach(setUpChart);
+document.querySelectorAll(".chart > svg").forEach(setUpChart);

@@ -17,7 +17,7 @@ from generator.cli.arguments import parser
 from generator.cli.dataset_options import OPTIONS
 from generator.config import schema
 from generator.evaluation.metrics import METRICS
-from generator.figures.metrics import WORDING
+from generator.figures.binary.metrics import WORDING
 
 DOCS = {path.stem: path.read_text() for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
 

@@ -94,7 +94,7 @@ def test_test_outcomes_change_neither_model_nor_threshold():
     assert before.results["verdict"]["predictor"] == after.results["verdict"]["predictor"]
     for name in models:
         assert before.results["predictors"][name]["threshold"] == after.results["predictors"][name]["threshold"]
-        assert (before.study.folds.tuning.predictions[name] == after.study.folds.tuning.predictions[name]).all()
+        assert (before.study.folds.choosing.predictions[name] == after.study.folds.choosing.predictions[name]).all()
 
 
 def test_fifty_eight_rows():

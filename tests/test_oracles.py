@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from sklearn import metrics as sk
 
 from generator import evaluate
-from generator.evaluation.rules import shortest_between
+from generator.evaluation.policies import shortest_between
 
 scored_rows = st.lists(
     st.tuples(st.booleans(), st.integers(0, 20).map(lambda step: step / 20)), min_size=1, max_size=40

@@ -15,11 +15,10 @@ from hypothesis import strategies as st
 from markdown import markdown
 
 from generator import evaluate
-from generator.figures.curves import roc
+from generator.figures.binary.curves import roc
+from generator.figures.binary.scores import scores_by_outcome
 from generator.figures.drawing import specification
 from generator.figures.figure import Figure
-from generator.figures.scores import scores_by_outcome
-from generator.figures.voice import Voice
 
 
 class Page(HTMLParser):
@@ -83,8 +82,8 @@ def test_a_figure_cannot_be_made_without_its_cost():
 
 def test_charts_are_valid_vega_lite():
     study = evaluate(invented_log()).study
-    for figure in (roc(study, Voice(study)), scores_by_outcome(study, Voice(study))):
-        assert len(alt.LayerChart.from_dict(specification(figure.body[1]), validate=True).layer) >= 3
+    for figure in (roc(study, study.words), scores_by_outcome(study, study.words)):
+        assert len(alt.LayerChart.from_dict(specification(figure.body[1]), validate=True).layer[0].layer) >= 3
 
 
 def test_pages_are_light(shipped):

@@ -7,9 +7,8 @@ from helpers import REAL, chosen, needs_real_files, text_of
 
 from generator import InputError, evaluate
 from generator.datasets.series.aggregates import is_aggregate
-from generator.evaluation.calibration import reliability
+from generator.evaluation.analyses.curves import net_benefit
 from generator.evaluation.ranking_metrics import auc_p_value
-from generator.figures.curves import net_benefit
 
 pytestmark = needs_real_files
 LOGS, BANK = REAL / "logs", REAL / "worldbank"
@@ -36,8 +35,7 @@ def test_metaculus_brier_score():
 def test_tampere_brier_parts_from_the_wwrp_verification_pages():
     data = pd.read_csv(LOGS / "tampere_pop_2003.csv").dropna(subset=["obs", "p24_cat1"])
     report = evaluate(data.obs > 0.2, data.p24_cat1 + data.p24_cat2, threshold=0.5)
-    contest = report.study.contest
-    parts = reliability(contest.counter, contest.ranking("predicted"), "predicted")
+    parts = report.study.calibration
     assert (len(data), len(parts.bins)) == (346, 11)
     found = [*values(chosen(report.results), "brier"), parts.reliability, parts.resolution, parts.uncertainty]
     assert found == pytest.approx([0.144, 0.025, 0.060, 0.179], abs=5e-4)
@@ -50,8 +48,8 @@ def test_asah_areas_and_delong_from_proc():
     areas = [score["metrics"]["roc_auc"] for score in report.results["predictors"].values()]
     assert [area["value"] for area in areas] == pytest.approx([0.731369, 0.823679, 0.611958], abs=1e-6)
     assert (areas[0]["low"], areas[0]["high"]) == pytest.approx((0.6301, 0.8326), abs=1e-4)
-    contest = report.study.contest
-    assert auc_p_value(contest.ranking("wfns"), contest.ranking("s100b"), None) == pytest.approx(0.027176, abs=1e-6)
+    evaluator = report.study.evaluator
+    assert auc_p_value(evaluator.ranking("wfns"), evaluator.ranking("s100b"), None) == pytest.approx(0.027176, abs=1e-6)
 
 
 def test_yardstick_examples():
@@ -69,11 +67,13 @@ def test_yardstick_examples():
 def test_net_benefit_from_dcurves():
     published = pd.read_csv(REAL / "answers" / "dcurves_r_case1_results.csv").query("threshold > 0")
     names = sorted(set(published.variable) - {"all", "none"})
-    contest = evaluate(LOGS / "dcurves_df_binary.csv", actual="cancer", predicted=names, threshold=0.5).study.contest
+    evaluator = evaluate(
+        LOGS / "dcurves_df_binary.csv", actual="cancer", predicted=names, threshold=0.5
+    ).study.evaluator
     assert names
     for name in names:
         own = published[published.variable == name]
-        assert net_benefit(contest.ranking(name).at(own.threshold.to_numpy())) == pytest.approx(
+        assert net_benefit(evaluator.ranking(name).at(own.threshold.to_numpy())) == pytest.approx(
             own.net_benefit.to_numpy()
         )
 

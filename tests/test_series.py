@@ -122,15 +122,15 @@ def test_no_later_value_changes_a_fit_threshold_or_call(horizon):
 
     def as_of_now(frame):
         study = evaluate(frame, **keys).study
-        replay = study.outlook.replay
+        replay = study.walk[0]
         known = replay.periods <= now - 1970
-        called = study.outlook.judged.best.counter.cases.time <= np.datetime64(str(now))
+        called = study.replayed.cases.time <= np.datetime64(str(now))
         return (
             {name: scores[known].tolist() for name, scores in replay.record.predictions.items()},
             replay.rules_at(now - 1970),
-            {name: answers.said[called].tolist() for name, answers in study.outlook.judged.predictors.items()},
-            {name: answers.rule for name, answers in study.judged.predictors.items()},
-            study.judged.chosen,
+            {name: answers.said[called].tolist() for name, answers in study.replayed.predictors.items()},
+            {name: answers.rule for name, answers in study.evaluation.predictors.items()},
+            study.chosen,
         ), replay.record.predictions["m"][~known].tolist()
 
     (past, future), (altered_past, altered_future) = as_of_now(data), as_of_now(altered)

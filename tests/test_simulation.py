@@ -9,13 +9,13 @@ from benchmarks.ranges import called_better, coverage
 from benchmarks.thresholds import excess_cost
 from benchmarks.worlds import World
 from generator import evaluate
-from generator.evaluation.rules import break_even
+from generator.evaluation.policies import BreakEven
 
 
 @pytest.mark.parametrize("world", [World(0.1, 5), World(0.3, 2, grouped=True, lognormal=True)])
 def test_the_true_costs_are_those_of_a_very_long_log(world):
-    cases, rule = world.draw(1_000_000, np.random.default_rng(0)), break_even(world.prices, world.lognormal)
-    wrong = rule.apply(cases.predictions["model"], cases, world.prices) != cases.actual
+    cases, rule = world.draw(1_000_000, np.random.default_rng(0)), BreakEven(world.lognormal).rule(world.costs)
+    wrong = rule.apply(cases.predictions["model"], cases, world.costs) != cases.actual
     prices = np.where(cases.actual, world.miss * (cases.miss_amount if world.lognormal else 1), 1)
     assert world.rates(rule)[1] == pytest.approx((wrong * prices).mean(), rel=0.02)
 

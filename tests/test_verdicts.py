@@ -6,7 +6,6 @@ import pytest
 from helpers import cells, chosen, from_cells, invented_log, text_of, write
 
 from generator import InputError, evaluate
-from generator.evaluation.calibration import reliability
 
 
 def test_calibrated_probabilities_break_even_on_every_row():
@@ -191,8 +190,7 @@ def test_a_score_at_the_threshold_is_yes_everywhere(scores, threshold):
 
 
 def test_ten_equal_forecasts_make_one_bin():
-    contest = evaluate([1] * 7 + [0] * 3, [0.7] * 10).study.contest
-    (only,) = reliability(contest.counter, contest.ranking("predicted"), "predicted").bins
+    (only,) = evaluate([1] * 7 + [0] * 3, [0.7] * 10).study.calibration.bins
     assert (only.cases, only.yeses, only.stated) == (10, 7, pytest.approx(0.7))
 
 

@@ -40,7 +40,6 @@ def report(options: Namespace) -> int:
         check_page(out)
     from generator.api import evaluate
     from generator.figures.summary import in_full, rows_line
-    from generator.figures.voice import Voice
     from generator.pipeline.results import as_json
 
     progress(f"evaluating {options.file.name}")
@@ -54,7 +53,7 @@ def report(options: Namespace) -> int:
         say_verbatim(as_json(result.results))
     else:
         result.save(out)
-        for line in (*in_full(result.study, Voice(result.study)), "", f"Wrote {out}"):
+        for line in (*in_full(result.study, result.study.words), "", f"Wrote {out}"):
             say(line)
         if not options.out and out != (usual := usual_page(options.file)):
             say(f"{usual} may be another file's page. To write this one there, add --out {usual}.")
@@ -80,7 +79,6 @@ def add(options: Namespace) -> int:
     from generator.config.editing import name_for, with_dataset
     from generator.config.validation import validate, validate_dataset
     from generator.figures.summary import one_line, rows_line
-    from generator.figures.voice import Voice
     from generator.pipeline.run import run
     from generator.publishing.output import replace_file
     from generator.starting import keep_out_of_git
@@ -106,7 +104,7 @@ def add(options: Namespace) -> int:
     replace_file(options.config, with_dataset(options.config.read_bytes() if exists else b"", name, table))
     for note in (*study.dataset.account.assumed, *study.dataset.hints, rows_line(study)):
         say(note)
-    say(f"{name}: {one_line(study, Voice(study))}")
+    say(f"{name}: {one_line(study, study.words)}")
     say(
         f"Added [datasets.{name}] to {options.config}."
         + ("" if "cost" in table else " Give it prices there, under `cost`.")

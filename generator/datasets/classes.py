@@ -45,6 +45,7 @@ def load(sheet: Sheet, config: Classes) -> Dataset:
     codes = {name: np.array([code_of[key] for key in each.keys], np.intp)[each.codes] for name, each in labels.items()}
     dataset = rows.dataset(codes.pop(rows.roles["actual"]), codes, config)
     dataset.classes = [(names | declared)[key] for key in keys]
+    dataset.scales = dict.fromkeys(codes, "answers")
     dataset.folds = rows.test_period(dataset.cases)
     return dataset
 

@@ -193,7 +193,7 @@ def _lean(cases: Cases, scores: Floats) -> tuple[float, float]:
         return 0.5, 0.0
     picked = np.concatenate([_spread(cases.actual), _spread(~cases.actual)])
     few = replace(cases, predictions={"": scores}).take(picked)
-    area, yeses, noes = roc_auc(Ranking(few, ""), None).number, few.yeses, few.size - few.yeses
+    area, yeses, noes = roc_auc(Ranking.of(few, ""), None).number, few.yeses, few.size - few.yeses
     per_group = 1 if few.groups is None else few.size / (few.groups.max() + 1)
     return area, (area - 0.5) / math.sqrt(per_group * (few.size + 1) / (12 * yeses * noes))
 

@@ -17,7 +17,7 @@ _TELLING_SHARE, _TOO_RARE_FOR_CHANCE = 0.3, 1e-6
 
 def gives_it_away(feature: Feature, folds: Folds) -> bool:
     assert folds.train is not None
-    train, *later = (_one_of_each_copy(part, feature) for part in (folds.train, folds.tuning, folds.reported))
+    train, *later = (_one_of_each_copy(part, feature) for part in (folds.train, folds.choosing, folds.reported))
     unseen = Cases(np.concatenate([part.actual for part in later]), {}, np.concatenate([part.origin for part in later]))
     values, actual = feature.comparable[np.r_[train.origin, unseen.origin]], np.r_[train.actual, unseen.actual]
     return _set_only_for(values, actual) or _set_only_for(values, ~actual) or _predicts_alone(feature, train, unseen)

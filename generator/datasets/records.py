@@ -147,8 +147,8 @@ class Rows:
             self.sheet = self.sheet.without(
                 self._is_ignored(name, unwanted), "had a prediction that is set to be ignored"
             )
-        if (weight := self._weight()) is not None:
-            self.sheet = self.sheet.without(weight == 0, "had a count of 0")
+        if (count := self._counts()) is not None:
+            self.sheet = self.sheet.without(count == 0, "had a count of 0")
 
     def _is_ignored(self, name: str, unwanted: set[str]) -> Flags:
         """Ties may be ignored as outcomes of 0.5, and that is still a fine probability."""
@@ -175,7 +175,7 @@ class Rows:
             actual,
             predictions,
             np.arange(len(actual)),
-            self._weight(),
+            self._counts(),
             read_identities(self.column("group")) if "group" in self.roles else None,
             time,
             miss,
@@ -227,7 +227,7 @@ class Rows:
         superseded[order[:-1]] = np.all([np.diff(key[order]) == 0 for key in keys], axis=0)
         return superseded
 
-    def _weight(self) -> Floats | None:
+    def _counts(self) -> Floats | None:
         if "count" not in self.roles:
             return None
         column = self.column("count")

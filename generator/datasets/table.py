@@ -42,7 +42,8 @@ class TableModel:
         dealt = np.random.default_rng(0).permuted(kept, axis=1)
         values, column = self.values[kept.ravel()], self.features.index(feature)
         values[:, column] = self.values[dealt.ravel(), column]
-        return self.fitted.scores(values).reshape(times, -1)
+        with models.training():
+            return self.fitted.scores(values).reshape(times, -1)
 
 
 @dataclass(kw_only=True)
@@ -70,7 +71,7 @@ def load(sheet: Sheet, config: Table) -> Dataset:
         trained = {name: _train(name, model, config.seed, features, folds.train) for name, model in wanted.items()}
         validation, test = (
             replace(part, predictions={name: each.scores(part) for name, each in trained.items()})
-            for part in (folds.tuning, folds.reported)
+            for part in (folds.choosing, folds.reported)
         )
     dataset.folds = replace(folds, validation=validation, test=test)
     dataset.scales = dict.fromkeys(wanted, "probability")
@@ -149,10 +150,10 @@ def _note_preparation(features: dict[str, Feature], account: Account) -> None:
 def _single_cases(cases: Cases, features: dict[str, Feature], file: str) -> Cases:
     """One entry for each case, in an order of their own: the file's order changes neither the cut nor a model."""
     cases = replace(cases, predictions={name: feature.comparable for name, feature in features.items()})
-    if cases.weight is not None:
+    if cases.count is not None:
         # A tree counts rows, not weights, so only written-out cases give the same model as a file of single rows.
         limits.check(file, cases.size, _MOST_COUNTED_CASES, "cases in a table with `count`")
-        cases = replace(cases.take(np.repeat(np.arange(len(cases)), cases.weight.astype(np.intp))), weight=None)
+        cases = replace(cases.take(np.repeat(np.arange(len(cases)), cases.count.astype(np.intp))), count=None)
     return cases.take(np.argsort(fingerprints(cases), kind="stable"))
 
 
@@ -183,8 +184,8 @@ def _with_copies_together(cases: Cases, rows: Rows, features: dict[str, Feature]
 def _folds(rows: Rows, cases: Cases, config: Table) -> Folds:
     """Three fifths to train, a fifth to choose, a fifth to score."""
     outer = rows.test_period(cases) or cut(cases, 0.8, config.seed)
-    inner = cut(outer.tuning, 0.75, config.seed + 1) if len(outer.tuning) else outer
-    train = inner.tuning
+    inner = cut(outer.choosing, 0.75, config.seed + 1) if len(outer.choosing) else outer
+    train = inner.choosing
     if outer.test is None or inner.test is None or train.rarer < 2:
         raise InputError(
             f"{rows.sheet.file}: too little to train on. The training rows hold {train.yeses:,} yes and "

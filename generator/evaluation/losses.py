@@ -1,28 +1,28 @@
-"""Where a predictor's bill comes from: which slices of the cases, and which stretch of time."""
+"""What one rule said on a set of cases, and what that loses at any prices."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from generator.cases import Codes, Flags, Floats
-from generator.evaluation import ranges
-from generator.evaluation.estimate import TAIL, Estimate
-from generator.evaluation.tally import Counter, Tally
-
-# A part with fewer cases would give away single rows.
-FEWEST_CASES = 5
-_LARGEST_SHOWN, _SUSPECTS = 10, 5
+from generator.evaluation.costs import Costs
+from generator.evaluation.metrics import Matrix
+from generator.evaluation.policies import Rule
+from generator.evaluation.uncertainty.tally import Tallier, Tally
 
 
 @dataclass(frozen=True, eq=False)
 class Losses:
-    """Each case's cell and stake, and each cell's price."""
+    """Each case's cell and stake, and each cell's price. A case loses its stake times its cell's price."""
 
-    counter: Counter
+    tallier: Tallier
     cells: Codes
     stakes: Floats | None
     prices: Floats
+    # The stake of one more case in each cell; 0 where the rule cannot put one.
     unseen: Floats
 
     @cached_property
@@ -30,102 +30,94 @@ class Losses:
         """The loss on one case of each row."""
         return self.prices[self.cells] if self.stakes is None else self.prices[self.cells] * self.stakes
 
-    @cached_property
-    def per_row(self) -> Floats:
-        return self.counter.cases.weighed(self.each)
-
-    def bill_of(self, which: Flags) -> float:
-        return float(self.prices @ self.split(which.view(np.uint8), 2).tally.amounts[len(self.prices) :])
-
-    def split(self, parts: Codes, count: int) -> "Split":
+    def by_part(self, parts: Codes, count: int) -> Tally:
+        """Part 0's cells, then part 1's, and so on."""
         cells = np.multiply(parts, len(self.prices), dtype=np.intp)
         cells += self.cells
-        return Split(self, self.counter.tally(cells, np.tile(self.unseen, count), self.stakes))
+        return self.tallier.tally(cells, np.tile(self.unseen, count), self.stakes)
 
-
-@dataclass(frozen=True)
-class Part:
-    code: int
-    cases: int
-    bill: float
-    per_case: Estimate
-    share: Estimate
-    stands_out: bool = False
+    def bill_of(self, which: Flags) -> float:
+        return float(self.prices @ self.by_part(which.view(np.uint8), 2).amounts[len(self.prices) :])
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
-    losses: Losses
-    tally: Tally
+class Answers:
+    """Ranges are drawn over a few cells. Two classes keep all four; more are pooled, with each price as a stake."""
 
-    def part(self, index: int, code: int, looked_at: int = 0) -> Part:
-        """With `looked_at`, also tests whether it is dearer than the rest, allowing for that many looks."""
-        prices, size = self.losses.prices, len(self.losses.prices)
-        pair = self._against_rest([index])
-        per_case = ranges.estimate(pair, lambda counts, amounts: prices @ amounts[:size] / counts[:size].sum(0))
-        share = ranges.estimate(
-            pair,
-            lambda _, amounts: prices @ amounts[:size] / (np.tile(prices, 2) @ amounts),
-            undefined="there is no bill to share",
-        )
-        stands_out = bool(looked_at) and self.excess([index]).above_zero
-        stands_out = stands_out and self.excess([index], TAIL / looked_at).above_zero
-        cases, bill = int(pair.counts[:size].sum()), float(prices @ pair.amounts[:size])
-        return Part(code, cases, bill, per_case, share, stands_out)
+    tallier: Tallier
+    rule: Rule
+    said: NDArray[Any]
+    classes: int = 2
 
-    def excess(self, indices: list[int], tail: float = TAIL) -> Estimate:
-        """How much more a case costs in these parts than in the others."""
-        prices, size = self.losses.prices, len(self.losses.prices)
+    @cached_property
+    def counts(self) -> Floats:
+        """Rows are what happened, columns what was said."""
+        cases, size = self.tallier.cases, self.classes
+        if size == 2:
+            return self.tally.counts.reshape(2, 2)
+        return np.bincount(cases.actual * size + self.said, cases.count, size**2).reshape(size, size).astype(float)
 
-        def gap(counts: Floats, amounts: Floats) -> Floats:
-            return np.asarray(
-                prices @ amounts[:size] / counts[:size].sum(0) - prices @ amounts[size:] / counts[size:].sum(0)
-            )
+    @property
+    def matrix(self) -> Matrix:
+        return Matrix.of(self.counts.ravel())
 
-        return ranges.estimate(self._against_rest(indices), gap, tail)
+    @cached_property
+    def tally(self) -> Tally:
+        """Of two classes. It is the same at every price."""
+        return self.tallier.tally(self._four_cells, self._unseen, self.tallier.cases.stake)
 
-    def _against_rest(self, indices: list[int]) -> Tally:
-        size = len(self.losses.prices)
-        part, cell = np.divmod(np.arange(len(self.tally.counts)), size)
-        pair = self.tally.merged(cell + size * ~np.isin(part, indices), np.tile(self.losses.unseen, 2))
-        if pair.products is None:
-            return pair
-        # A mistake in one country cannot come a whole year of countries at a time.
-        sides = [slice(0, size), slice(size, 2 * size)]
-        per_group = [pair.products[side, side].sum() / max(pair.counts[side].sum(), 1) for side in sides]
-        return replace(pair, room=np.repeat(np.maximum(per_group, 1), size))
+    def bills(self, costs: Costs) -> Floats:
+        """The bill for each outcome and answer."""
+        return costs.matrix * (self.tally.amounts.reshape(2, 2) if self.classes == 2 else self.counts)
 
+    def bill(self, costs: Costs) -> float:
+        return float(self.bills(costs).sum())
 
-@dataclass(frozen=True)
-class Slices:
-    """The part whose code is -1 holds every slice that was folded away."""
+    def losses(self, costs: Costs, tallier: Tallier) -> Losses:
+        if self.classes == 2:
+            return Losses(tallier, self._four_cells, tallier.cases.stake, costs.matrix.ravel(), self._unseen)
+        wrong = (self.said != tallier.cases.actual).view(np.uint8)
+        return Losses(tallier, wrong, self._prices(costs), np.array([0.0, 1.0]), np.array([1, self._dearest(costs)]))
 
-    parts: list[Part]
-    looked_at: int
-    folded: int
+    def cost_tally(self, costs: Costs) -> tuple[Tally, Floats]:
+        """The cells of the bill, and their prices."""
+        if self.classes == 2:
+            return self.tally, costs.matrix.ravel()
+        losses = self.losses(costs, self.tallier)
+        return self.tallier.tally(losses.cells, losses.unseen, losses.stakes), losses.prices
 
+    def saving_tally(self, other: "Answers", costs: Costs) -> tuple[Tally, Floats]:
+        """The cells of the saving over other answers to the same cases, and their prices."""
+        if self.classes > 2:
+            gain = other._prices(costs) - self._prices(costs)
+            unseen = np.array([self._dearest(costs), 1, other._dearest(costs)])
+            cells = (np.sign(gain) + 1).astype(np.uint8)
+            return self.tallier.tally(cells, unseen, np.abs(gain)), np.array([-1.0, 0.0, 1.0])
+        # Eight cells: by outcome, then by own answer, then by the other's.
+        unseen = np.outer(self._unseen, other.rule.can_say(2)).ravel()
+        prices = (costs.matrix[:, None, :] - costs.matrix[:, :, None]).ravel()
+        if other.rule.constant is not None:
+            return self.tally.merged(np.arange(4) * 2 + other.rule.constant, unseen), prices
+        cells = self._four_cells * np.uint8(2) + other.said.astype(np.uint8)
+        return self.tallier.tally(cells, unseen, self.tallier.cases.stake), prices
 
-def by_slice(losses: Losses, codes: Codes, columns: int = 1, dearest: bool = False) -> Slices:
-    """`columns` is how many columns are being sliced in all: each is a further chance of a fluke.
+    @property
+    def _four_cells(self) -> NDArray[np.uint8]:
+        """0 to 3 for tn, fp, fn and tp."""
+        return np.asarray(self.tallier.cases.actual.astype(np.uint8) * np.uint8(2) + self.said.astype(np.uint8))
 
-    The largest slices are shown; with `dearest`, those with the largest bills, however few their cases.
-    """
-    cases = losses.counter.cases
-    sizes, bills = np.bincount(codes, cases.weight), np.bincount(codes, losses.per_row)
-    large = np.flatnonzero(sizes >= (1 if dearest else FEWEST_CASES))
-    large = large[np.lexsort((-np.round(bills[large], 6), -sizes[large] * (not dearest)))]
-    surplus = np.round((bills[large] - sizes[large] * bills.sum() / cases.size) / np.sqrt(sizes[large]), 9)
-    suspects = large[np.argsort(-surplus, kind="stable")[:_SUSPECTS]]
+    @cached_property
+    def _unseen(self) -> Floats:
+        likely = np.outer(self.tallier.likely_stakes, self.rule.can_say(2))
+        if self.rule.kind == "per_row":
+            # Such a rule sorts the amounts: the large ones are flagged and the small ones let through.
+            own = np.column_stack([self.tallier.likely_stakes_among(side) for side in (~self.said, self.said)])
+            likely = np.where(own > 0, own, likely)
+        return likely.ravel()
 
-    def parts_for(shown: list[int]) -> list[Part]:
-        index_of = np.full(len(sizes), len(shown), np.uint8)
-        index_of[shown] = np.arange(len(shown))
-        split = losses.split(index_of[codes], len(shown) + 1)
-        parts = [split.part(index, code, columns * len(large) * (code in suspects)) for index, code in enumerate(shown)]
-        return parts + ([split.part(len(shown), -1)] if sizes[shown].sum() < cases.size else [])
+    def _prices(self, costs: Costs) -> Floats:
+        return np.asarray(costs.matrix[self.tallier.cases.actual, self.said])
 
-    shown = large[:_LARGEST_SHOWN].tolist()
-    if further := [code for code in suspects.tolist() if code not in shown]:
-        shown += [part.code for part in parts_for(further) if part.stands_out]
-    parts = sorted(parts_for(shown), key=lambda part: (part.code < 0, -round(part.bill / part.cases, 9)))
-    return Slices(parts, len(large), int(np.count_nonzero(sizes)) - len(shown))
+    def _dearest(self, costs: Costs) -> float:
+        """The price of the worst mistake that this rule can make."""
+        return float(costs.matrix[:, self.rule.can_say(self.classes)].max())

@@ -1,15 +1,15 @@
 """Every metric that the four cells give. The tests hold them to scikit-learn and to published figures."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from generator.cases import Floats
-from generator.evaluation import ranges
-from generator.evaluation.estimate import Estimate
-from generator.evaluation.tally import Tally
+from generator.evaluation.uncertainty import ranges
+from generator.evaluation.uncertainty.estimate import Estimate, Why
+from generator.evaluation.uncertainty.tally import Tally
 
 
 class Matrix(NamedTuple):
@@ -17,6 +17,14 @@ class Matrix(NamedTuple):
     fp: int
     fn: int
     tp: int
+
+    @classmethod
+    def of(cls, counts: Iterable[float]) -> "Matrix":
+        return cls(*map(int, counts))
+
+    @property
+    def accuracy(self) -> float:
+        return (self.tn + self.tp) / self.size
 
     @property
     def size(self) -> int:
@@ -38,54 +46,50 @@ class Matrix(NamedTuple):
 @dataclass(frozen=True)
 class Metric:
     formula: Callable[[Floats, Floats, Floats, Floats], Floats]
-    # The sums that it divides by, as keys of _MISSING.
-    needs: tuple[str, ...] = ()
+    # Each of these leaves it nothing to divide by.
+    needs: tuple[Why, ...] = ()
 
 
-_MISSING: dict[str, tuple[Callable[[Matrix], int], str]] = {
-    "yes": (lambda m: m.yeses, "no case turned out yes"),
-    "no": (lambda m: m.noes, "no case turned out no"),
-    "said yes": (lambda m: m.alarms, "it never said yes"),
-    "said no": (lambda m: m.tn + m.fn, "it never said no"),
-    "fp": (lambda m: m.fp, "there was no false alarm to divide by"),
-    "fn": (lambda m: m.fn, "there was no miss to divide by"),
-    "tn": (lambda m: m.tn, "there was no correct no to divide by"),
+_SUMS: dict[Why, Callable[[Matrix], int]] = {
+    Why.NO_YES: lambda m: m.yeses,
+    Why.NO_NO: lambda m: m.noes,
+    Why.NEVER_SAID_YES: lambda m: m.alarms,
+    Why.NEVER_SAID_NO: lambda m: m.tn + m.fn,
+    Why.NO_FALSE_ALARM: lambda m: m.fp,
+    Why.NO_MISS: lambda m: m.fn,
+    Why.NO_CORRECT_NO: lambda m: m.tn,
 }
-_MARGINS = ("yes", "no", "said yes", "said no")
+_YES, _NO, _SAID_YES, _SAID_NO, _FP, _FN, _TN = _SUMS
+_MARGINS = (_YES, _NO, _SAID_YES, _SAID_NO)
 
 METRICS = {
     "accuracy": Metric(lambda tn, fp, fn, tp: (tp + tn) / (tn + fp + fn + tp)),
-    "balanced_accuracy": Metric(lambda tn, fp, fn, tp: (tp / (tp + fn) + tn / (tn + fp)) / 2, ("yes", "no")),
-    "precision": Metric(lambda tn, fp, fn, tp: tp / (tp + fp), ("said yes",)),
-    "recall": Metric(lambda tn, fp, fn, tp: tp / (tp + fn), ("yes",)),
-    "specificity": Metric(lambda tn, fp, fn, tp: tn / (tn + fp), ("no",)),
-    "npv": Metric(lambda tn, fp, fn, tp: tn / (tn + fn), ("said no",)),
-    "fpr": Metric(lambda tn, fp, fn, tp: fp / (tn + fp), ("no",)),
-    "fnr": Metric(lambda tn, fp, fn, tp: fn / (tp + fn), ("yes",)),
-    "fdr": Metric(lambda tn, fp, fn, tp: fp / (tp + fp), ("said yes",)),
-    "for": Metric(lambda tn, fp, fn, tp: fn / (tn + fn), ("said no",)),
-    "f1": Metric(lambda tn, fp, fn, tp: 2 * tp / (2 * tp + fp + fn), ("yes", "said yes")),
+    "balanced_accuracy": Metric(lambda tn, fp, fn, tp: (tp / (tp + fn) + tn / (tn + fp)) / 2, (_YES, _NO)),
+    "precision": Metric(lambda tn, fp, fn, tp: tp / (tp + fp), (_SAID_YES,)),
+    "recall": Metric(lambda tn, fp, fn, tp: tp / (tp + fn), (_YES,)),
+    "specificity": Metric(lambda tn, fp, fn, tp: tn / (tn + fp), (_NO,)),
+    "npv": Metric(lambda tn, fp, fn, tp: tn / (tn + fn), (_SAID_NO,)),
+    "fpr": Metric(lambda tn, fp, fn, tp: fp / (tn + fp), (_NO,)),
+    "fnr": Metric(lambda tn, fp, fn, tp: fn / (tp + fn), (_YES,)),
+    "fdr": Metric(lambda tn, fp, fn, tp: fp / (tp + fp), (_SAID_YES,)),
+    "for": Metric(lambda tn, fp, fn, tp: fn / (tn + fn), (_SAID_NO,)),
+    "f1": Metric(lambda tn, fp, fn, tp: 2 * tp / (2 * tp + fp + fn), (_YES, _SAID_YES)),
     "mcc": Metric(
         lambda tn, fp, fn, tp: (tp * tn - fp * fn) / np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn)), _MARGINS
     ),
     "kappa": Metric(
         lambda tn, fp, fn, tp: 2 * (tp * tn - fp * fn) / ((tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)), _MARGINS
     ),
-    "informedness": Metric(lambda tn, fp, fn, tp: tp / (tp + fn) - fp / (tn + fp), ("yes", "no")),
-    "markedness": Metric(lambda tn, fp, fn, tp: tp / (tp + fp) - fn / (tn + fn), ("said yes", "said no")),
+    "informedness": Metric(lambda tn, fp, fn, tp: tp / (tp + fn) - fp / (tn + fp), (_YES, _NO)),
+    "markedness": Metric(lambda tn, fp, fn, tp: tp / (tp + fp) - fn / (tn + fn), (_SAID_YES, _SAID_NO)),
     "prevalence": Metric(lambda tn, fp, fn, tp: (tp + fn) / (tn + fp + fn + tp)),
-    "lr_positive": Metric(lambda tn, fp, fn, tp: tp / (tp + fn) / (fp / (tn + fp)), ("yes", "no", "fp")),
-    "lr_negative": Metric(lambda tn, fp, fn, tp: fn / (tp + fn) / (tn / (tn + fp)), ("yes", "no", "tn")),
-    "dor": Metric(lambda tn, fp, fn, tp: tp * tn / (fp * fn), ("yes", "no", "fp", "fn")),
+    "lr_positive": Metric(lambda tn, fp, fn, tp: tp / (tp + fn) / (fp / (tn + fp)), (_YES, _NO, _FP)),
+    "lr_negative": Metric(lambda tn, fp, fn, tp: fn / (tp + fn) / (tn / (tn + fp)), (_YES, _NO, _TN)),
+    "dor": Metric(lambda tn, fp, fn, tp: tp * tn / (fp * fn), (_YES, _NO, _FP, _FN)),
 }
 
 
-def matrix_of(tally: Tally) -> Matrix:
-    return Matrix(*(int(count) for count in tally.counts))
-
-
 def metric(tally: Tally, key: str) -> Estimate:
-    definition, matrix = METRICS[key], matrix_of(tally)
-    missing = [why for count, why in map(_MISSING.__getitem__, definition.needs) if not count(matrix)]
-    why = missing[0] if missing else "no cases"
+    definition, matrix = METRICS[key], Matrix.of(tally.counts)
+    why = next((why for why in definition.needs if not _SUMS[why](matrix)), Why.NO_CASES)
     return ranges.estimate(tally, lambda counts, _: definition.formula(*counts), undefined=why)

@@ -20,7 +20,7 @@ _FEWEST_ROWS = 3
 def steps_for(cases: Cases, hidden: tuple[bool, bool]) -> Steps:
     def step(outcome: bool) -> float:
         assert cases.stake is not None
-        amounts = cases.weighed(cases.stake)[cases.actual == outcome]
+        amounts = cases.times_count(cases.stake)[cases.actual == outcome]
         if not amounts.any():
             return 0.0
         typical = float(amounts[amounts > 0].mean())

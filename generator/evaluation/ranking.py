@@ -1,17 +1,30 @@
 """One sort of the scores gives the counts and the bill at every threshold."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Literal, NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from generator.cases import Cases, Codes, Floats, Scale, round_scores
+from generator.evaluation.costs import Costs
 from generator.evaluation.metrics import Matrix
-from generator.evaluation.prices import Prices
 from generator.evaluation.privacy import EXACT, Steps, rounded_to
 
 _STEPS_IN_A_DECADE = (1, 1.2, 1.4, 1.6, 1.8, 2, 2.5, 3, 3.5, 4, 4.5, 5, 6, 7, 8, 9)
+
+
+class AtThreshold(NamedTuple):
+    threshold: float
+    matrix: Matrix
+    false_bill: float
+    miss_bill: float
+
+    @property
+    def bill(self) -> float:
+        return self.miss_bill + self.false_bill
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,32 +39,26 @@ class Sweep:
     false_stake: Floats
     missed_stake: Floats
 
-    def cost(self, prices: Prices) -> Floats:
-        return prices.miss * self.missed_stake + prices.false_yes * self.false_stake
+    def bills(self, costs: Costs) -> Floats:
+        return costs.miss * self.missed_stake + costs.false_yes * self.false_stake
 
-    def matrix(self, index: int) -> Matrix:
-        return Matrix(*(int(cell[index]) for cell in (self.tn, self.fp, self.fn, self.tp)))
-
-    def table(self, prices: Prices) -> list[dict[str, float]]:
-        """A row for each threshold, as results.json and the download have it."""
-        pairs = zip(self.thresholds.tolist(), self.cost(prices).tolist(), strict=True)
-        return [
-            {"threshold": threshold, **self.matrix(index)._asdict(), "cost": cost}
-            for index, (threshold, cost) in enumerate(pairs)
-        ]
-
-    def cheapest(self, prices: Prices) -> int:
+    def cheapest(self, costs: Costs) -> int:
         """Of thresholds that cost the same, the highest."""
-        cost = self.cost(prices)
-        return int(np.flatnonzero(cost <= cost.min() * (1 + 1e-12))[-1])
+        bills = self.bills(costs)
+        return int(np.flatnonzero(bills <= bills.min() * (1 + 1e-12))[-1])
+
+    def priced(self, costs: Costs) -> list[AtThreshold]:
+        cells = map(Matrix.of, zip(self.tn, self.fp, self.fn, self.tp, strict=True))
+        bills = (costs.false_yes * self.false_stake).tolist(), (costs.miss * self.missed_stake).tolist()
+        return [AtThreshold(*row) for row in zip(self.thresholds.tolist(), cells, *bills, strict=True)]
 
 
 class Side:
     """The scores of the cases with one outcome, in rising order."""
 
     def __init__(self, cases: Cases, scores: Floats, outcome: bool) -> None:
-        self._cases, self._all_scores, self._own = cases, scores, cases.actual == outcome
-        self._flat = (cases.miss_amount if outcome else cases.false_yes_amount) is None
+        self._all_scores, self._all_counts, self._own = scores, cases.count, cases.actual == outcome
+        self._amounts = cases.miss_amount if outcome else cases.false_yes_amount
         self.scores = scores.compress(self._own)
         self.scores.sort()
         self.size = float(cases.yeses if outcome else cases.size - cases.yeses)
@@ -62,51 +69,72 @@ class Side:
         return positions[np.argsort(self._all_scores[positions])]
 
     @cached_property
-    def weights(self) -> Floats:
-        return np.ones(len(self.scores)) if self._cases.weight is None else self._cases.weight[self.rows]
+    def counts(self) -> Floats:
+        return np.ones(len(self.scores)) if self._all_counts is None else self._all_counts[self.rows]
 
     @cached_property
-    def _counts(self) -> Floats:
-        return np.cumulative_sum(self.weights, include_initial=True)
+    def _running_counts(self) -> Floats:
+        return np.cumulative_sum(self.counts, include_initial=True)
 
     @cached_property
-    def _stakes(self) -> Floats:
-        assert self._cases.stake is not None
-        return np.cumulative_sum(self._cases.stake[self.rows] * self.weights, include_initial=True)
+    def _running_stakes(self) -> Floats:
+        assert self._amounts is not None
+        return np.cumulative_sum(self._amounts[self.rows] * self.counts, include_initial=True)
 
     def count_below(self, thresholds: Floats, side: Literal["left", "right"] = "left") -> Floats:
         return self.count_before(np.searchsorted(self.scores, thresholds, side))
 
     def count_before(self, places: Codes) -> Floats:
-        return places.astype(float) if self._cases.weight is None else self._counts[places]
+        return places.astype(float) if self._all_counts is None else self._running_counts[places]
 
     def stake_below(self, thresholds: Floats, counts: Floats) -> Floats:
-        return counts if self._flat else self._stakes[np.searchsorted(self.scores, thresholds)]
+        return counts if self._amounts is None else self._running_stakes[np.searchsorted(self.scores, thresholds)]
 
     @property
     def stake(self) -> float:
-        return self.size if self._flat else float(self._stakes[-1])
+        return self.size if self._amounts is None else float(self._running_stakes[-1])
+
+    @property
+    def mean_stake(self) -> float:
+        return self.stake / self.size if self.size else 1.0
 
     def quantiles(self, shares: Floats) -> Floats:
         if not len(self.scores):
             return np.empty(0)
         ranks = np.floor(shares * (self.size - 1))
-        places = (
-            ranks.astype(np.intp) if self._cases.weight is None else np.searchsorted(self._counts, ranks, "right") - 1
-        )
-        return self.scores[places]
+        if self._all_counts is None:
+            return self.scores[ranks.astype(np.intp)]
+        return self.scores[np.searchsorted(self._running_counts, ranks, "right") - 1]
 
 
+# Policies and analyses share one sort of each predictor's scores, which goes when its cases do.
+_SORTED: WeakKeyDictionary[Cases, dict[str, tuple[Side, Side]]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True, eq=False)
 class Ranking:
-    def __init__(self, cases: Cases, predictor: str, steps: Steps = EXACT) -> None:
-        self.cases, self._steps = cases, steps
-        self.yes, self.no = (Side(cases, cases.predictions[predictor], outcome) for outcome in (True, False))
+    cases: Cases
+    scores: Floats
+    yes: Side
+    no: Side
+    steps: Steps = EXACT
 
-    def at(self, thresholds: Floats | list[float]) -> Sweep:
+    @classmethod
+    def of(cls, cases: Cases, predictor: str) -> "Ranking":
+        scores = cases.predictions[predictor]
+        sides = _SORTED.setdefault(cases, {})
+        if predictor not in sides:
+            sides[predictor] = Side(cases, scores, True), Side(cases, scores, False)
+        return cls(cases, scores, *sides[predictor])
+
+    def rounded(self, steps: Steps) -> "Ranking":
+        return replace(self, steps=steps)
+
+    def at(self, thresholds: Floats | Sequence[float]) -> Sweep:
         thresholds = np.asarray(thresholds, float)
         tn, fn = self.no.count_below(thresholds), self.yes.count_below(thresholds)
-        false_stake = rounded_to(self.no.stake - self.no.stake_below(thresholds, tn), self._steps[0])
-        missed_stake = rounded_to(self.yes.stake_below(thresholds, fn), self._steps[1])
+        false_stake = rounded_to(self.no.stake - self.no.stake_below(thresholds, tn), self.steps[0])
+        missed_stake = rounded_to(self.yes.stake_below(thresholds, fn), self.steps[1])
         return Sweep(thresholds, tn, self.no.size - tn, fn, self.yes.size - fn, false_stake, missed_stake)
 
     @cached_property

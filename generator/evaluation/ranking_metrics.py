@@ -1,32 +1,32 @@
-"""How well scores put the yeses above the noes, whatever the threshold."""
+"""The metrics of scores and probabilities, which need no threshold."""
 
 import math
+from collections.abc import Callable
 from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
 
 from generator.cases import Floats
-from generator.evaluation.estimate import Estimate
-from generator.evaluation.ranges import critical_value, wilson
 from generator.evaluation.ranking import Ranking
-from generator.evaluation.tally import Grouping
+from generator.evaluation.uncertainty.estimate import Estimate, Why
+from generator.evaluation.uncertainty.ranges import critical_value, estimate, wilson
+from generator.evaluation.uncertainty.tally import Grouping, Tallier, size_weighted_mean
 
 # Below this many of either outcome, DeLong's normal approximation is too narrow.
 _ENOUGH_FOR_DELONG = 30
 _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
-_NEEDS_BOTH = "it needs cases of both outcomes"
 
 
 def roc_auc(ranking: Ranking, grouping: Grouping | None) -> Estimate:
     """How often does a yes outscore a no? The range is DeLong's (1988), summed by group where rows are grouped."""
     yes, no = ranking.yes, ranking.no
     if not (yes.size and no.size):
-        return Estimate.refused(_NEEDS_BOTH)
+        return Estimate.refused(Why.ONE_OUTCOME)
     area, of_yes, of_no = _influences(ranking)
     if grouping and grouping.too_few:
-        return Estimate(area, why=grouping.too_few)
-    variance = alone = float(of_yes**2 @ yes.weights + of_no**2 @ no.weights)
+        return grouping.without_range(area)
+    variance = alone = float(of_yes**2 @ yes.counts + of_no**2 @ no.counts)
     if grouping:
         variance = max(grouping.variance(_by_row(ranking, of_yes, of_no)), alone)
     critical = critical_value(grouping)
@@ -45,24 +45,43 @@ def auc_p_value(first: Ranking, second: Ranking, grouping: Grouping | None) -> f
         return None
     (area, *own), (other_area, *others) = _influences(first), _influences(second)
     gaps = _by_row(first, *own) - _by_row(second, *others)
-    variance = max(float(gaps**2 @ first.cases.weights), grouping.variance(gaps) if grouping else 0)
+    variance = max(float(gaps**2 @ first.cases.counts), grouping.variance(gaps) if grouping else 0)
     return 2 * NormalDist().cdf(-abs(area - other_area) / math.sqrt(variance)) if variance else None
 
 
 def average_precision(ranking: Ranking, grouping: Grouping | None) -> Estimate:
     """The precision at each yes, averaged. The range treats it as a share of the yeses."""
     if not ranking.yes.size:
-        return Estimate.refused("no case turned out yes")
+        return Estimate.refused(Why.NO_YES)
     corners = ranking.corners
     found, alarms = corners.tp[:-1], (corners.tp + corners.fp)[:-1]
     value = float(-np.diff(corners.tp) @ (found / alarms)) / ranking.yes.size
     if grouping and grouping.too_few:
-        return Estimate(value, why=grouping.too_few)
+        return grouping.without_range(value)
     yeses = ranking.yes.size
     if grouping:
-        per_group = np.bincount(grouping.bundles, ranking.cases.weights * ranking.cases.actual)
+        per_group = np.bincount(grouping.bundles, ranking.cases.counts * ranking.cases.actual)
         yeses = yeses**2 / float(per_group @ per_group)
     return Estimate.between(value, *wilson(value, yeses, critical_value(grouping)))
+
+
+def brier(tallier: Tallier, ranking: Ranking) -> Estimate:
+    """The mean squared gap between the stated chance and what happened (Brier, 1950)."""
+    return _mean_loss(tallier, ranking, lambda chance: (1 - chance) ** 2)
+
+
+def log_loss(tallier: Tallier, ranking: Ranking) -> Estimate:
+    if wrong := int(ranking.yes.count_below(np.zeros(1), "right")[0] + ranking.at([1.0]).fp[0]):
+        return Estimate.refused(Why.CERTAIN_AND_WRONG, wrong)
+    return _mean_loss(tallier, ranking, lambda chance: 0 - np.log(chance))
+
+
+def _mean_loss(tallier: Tallier, ranking: Ranking, loss: Callable[[Floats], Floats]) -> Estimate:
+    """`loss` takes the chance that was given to what happened."""
+    actual, typical = tallier.cases.actual, np.clip(ranking.quantiles(50), 1e-6, 1 - 1e-6)
+    unseen = np.array([size_weighted_mean(loss(chance), np.ones(len(chance))) for chance in (1 - typical, typical)])
+    tally = tallier.tally(actual.view(np.uint8), unseen, loss(np.abs(~actual - ranking.scores)))
+    return estimate(tally, lambda counts, amounts: amounts.sum(0) / counts.sum(0))
 
 
 def _influences(ranking: Ranking) -> tuple[float, Floats, Floats]:
@@ -70,9 +89,9 @@ def _influences(ranking: Ranking) -> tuple[float, Floats, Floats]:
     # Where each yes falls among the noes, before and after those it ties with, tells both sides' shares.
     places = [np.searchsorted(no.scores, yes.scores, side) for side in _SIDES]
     beaten = (no.count_before(places[0]) + no.count_before(places[1])) / (2 * no.size)
-    passed = np.bincount(np.concatenate(places), np.tile(yes.weights, 2), len(no.scores) + 1)
+    passed = np.bincount(np.concatenate(places), np.tile(yes.counts, 2), len(no.scores) + 1)
     beaten_by = 1 - np.cumsum(passed[:-1]) / (2 * yes.size)
-    area = float(beaten @ yes.weights) / yes.size
+    area = float(beaten @ yes.counts) / yes.size
     of_yes, of_no = (
         (placement - area) / math.sqrt(side.size * max(side.size - 1, 1))
         for placement, side in ((beaten, yes), (beaten_by, no))

@@ -1,15 +1,15 @@
 """Is a predictor cheaper than the rules that need no model?"""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from generator.evaluation.estimate import TAIL, Estimate
+from generator.evaluation.uncertainty.estimate import TAIL, Estimate
 
 Outcome = Literal["better", "worse", "unclear"]
-# The saving over the named rival, with the given chance left in each tail.
-SavingOver = Callable[[str, float], Estimate]
+# A predictor's saving over a rival, with the given chance left in each tail.
+SavingOver = Callable[[str, str, float], Estimate]
 
 
 @dataclass(frozen=True)
@@ -25,30 +25,23 @@ class Verdict:
 
 
 def judge(
-    predictor: str,
-    rivals: dict[str, float],
-    saving_over: SavingOver,
-    picks: int,
-    controls: Sequence[str] = (),
-    options: int = 0,
+    predictor: str, rivals: list[str], controls: list[str], saving_over: SavingOver, picks: int, options: int
 ) -> Verdict:
-    """`rivals` holds their bills; "better" must hold against them and against the `controls`.
+    """`rivals` come cheapest first; "better" must hold against them and against the `controls`.
 
     `picks` and `options` count what the predictor and the cheapest rival were picked among on these very cases.
     """
-    against = min(rivals, key=rivals.__getitem__)
-    saving = saving_over(against, TAIL)
+    against = rivals[0]
+    saving = saving_over(predictor, against, TAIL)
     if saving.number > 0:
-        strict = {
-            rival: saving_over(rival, TAIL / picks) for rival in (*sorted(rivals, key=rivals.__getitem__), *controls)
-        }
+        strict = {rival: saving_over(predictor, rival, TAIL / picks) for rival in (*rivals, *controls)}
         open_gaps = {rival: gap for rival, gap in strict.items() if not gap.above_zero}
         if not open_gaps:
             return Verdict(predictor, against, saving, "better")
         unbeaten = None if against in open_gaps else next(iter(open_gaps))
         return Verdict(predictor, against, saving, "unclear", unbeaten, _growth(list(open_gaps.values())))
     # The cheapest of several rivals looks cheaper than it is.
-    strictest = saving_over(against, TAIL / (options or len(rivals)))
+    strictest = saving_over(predictor, against, TAIL / options)
     if strictest.below_zero:
         return Verdict(predictor, against, saving, "worse")
     return Verdict(predictor, against, saving, "unclear", None, _growth([strictest.negated()]))

@@ -1,30 +1,19 @@
-"""Every figure, in the order of the page. To add one, write a function of (study, voice) and list it here."""
+"""Every figure, in the order of the page. To add one, write a function of (study, words) and list it here."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from generator.figures import (
-    calibration,
-    classes,
-    comparison,
-    curves,
-    features,
-    metrics,
-    mistakes,
-    over_time,
-    price_map,
-    scores,
-    slices,
-    thresholds,
-    verdict,
-)
+from generator.figures.binary import calibration, curves, features, metrics, price_map, scores, thresholds
+from generator.figures.classes import matrix as classes
+from generator.figures.common import comparison, mistakes, over_time, slices, verdict
 from generator.figures.figure import Control, Figure, Missing
-from generator.figures.voice import Voice
+from generator.figures.series import history, replay
 from generator.pipeline.study import Scored, Study
+from generator.wording.words import Words
 
 Item = Figure | Control | Missing
 # None where a figure has no meaning for this dataset, Missing where other data would bring it.
-Maker = Callable[[Any, Voice], Item | list[Figure | Missing] | None]
+Maker = Callable[[Any, Words], Item | list[Figure | Missing] | None]
 Layout = dict[str, list[Maker]]
 
 ANSWER = "The answer"
@@ -54,33 +43,26 @@ _TABLE: Layout = _LOG | {
     ANSWER: [features.leak, price_map.price_control],
     "Compared": [*_LOG["Compared"], features.features],
 }
+_SERIES: Layout = {
+    ANSWER: [],
+    "What comes next": [replay.next_call, replay.replay],
+    "The series": [history.history, history.period_link, history.definitions],
+    **_LOG,
+    "Where it goes wrong": [history.by_entity, *_WHERE],
+}
+_LAYOUTS = {"log": _LOG, "classes": _CLASSES, "table": _TABLE, "series": _SERIES}
 
 
-def _series_layout() -> Layout:
-    # Imported here because a series brings in scikit-learn.
-    from generator.figures import replay, series
-
-    own: Layout = {
-        ANSWER: _LOG[ANSWER],
-        "What comes next": [replay.next_call, replay.replay],
-        "The series": [series.history, series.period_link, series.definitions],
-    }
-    return own | _LOG | {"Where it goes wrong": [series.by_entity, *_WHERE]}
-
-
-def items(study: Study, voice: Voice) -> Iterator[tuple[str, Item]]:
+def items(study: Study, words: Words) -> Iterator[tuple[str, Item]]:
     """Each item with the name of its section. The answer comes last: it has no chart to hand to the engine."""
     if not isinstance(study, Scored):
         yield ANSWER, verdict.nothing_yet(study)
         return
     for section, makers in sorted(layout(study).items(), key=lambda entry: entry[0] == ANSWER):
         for make in makers:
-            made = make(study, voice)
+            made = make(study, words)
             yield from ((section, item) for item in (made if isinstance(made, list) else [made]) if item)
 
 
 def layout(study: Study) -> Layout:
-    kind = study.dataset.config.kind
-    if not isinstance(study, Scored):
-        return {ANSWER: []}
-    return _series_layout() if kind == "series" else {"log": _LOG, "classes": _CLASSES, "table": _TABLE}[kind]
+    return _LAYOUTS[study.dataset.config.kind] if isinstance(study, Scored) else {ANSWER: []}

@@ -4,34 +4,22 @@ import csv
 import io
 from collections.abc import Iterable
 
-from generator.figures.voice import Voice
-from generator.pipeline.study import BinaryStudy, ClassStudy, Study
+from generator.pipeline.study import Scored, Study
 
 
-def downloads(study: Study, voice: Voice) -> dict[str, str]:
-    if isinstance(study, ClassStudy):
-        names, counts = study.dataset.classes, study.judged.best.counts.astype(int).tolist()
-        return {
-            "matrix.csv": _csv(
-                [["happened / said", *names], *([name, *row] for name, row in zip(names, counts, strict=True))]
-            )
-        }
-    if not isinstance(study, BinaryStudy):
+def downloads(study: Study) -> dict[str, str]:
+    if not isinstance(study, Scored):
         return {}
-    judged = study.judged
-    bills = [
-        [voice.label(name), *judged[name].matrix, judged.bill(name)] for name in (*judged.predictors, *judged.baselines)
-    ]
-    files = {"bills.csv": _csv([["rule", "tn", "fp", "fn", "tp", "cost"], *bills])}
-    rows = [
-        [name, *row.values()]
-        for name in judged.predictors
-        if (sweep := study.thresholds(name))
-        for row in sweep.table(study.prices)
-    ]
-    return files | (
-        {"thresholds.csv": _csv([["predictor", "threshold", "tn", "fp", "fn", "tp", "cost"], *rows])} if rows else {}
-    )
+    evaluation, names = study.evaluation, study.dataset.classes
+    if names:
+        counts = ([name, *row] for name, row in zip(names, evaluation.best.counts.astype(int).tolist(), strict=True))
+        return {"matrix.csv": _csv([["happened / said", *names], *counts])}
+    cells, rules = ["tn", "fp", "fn", "tp", "cost"], [*evaluation.predictors, *evaluation.baselines]
+    bills = [[study.names.label(name), *evaluation[name].matrix, evaluation.bill(name)] for name in rules]
+    files = {"bills.csv": _csv([["rule", *cells], *bills])}
+    if rows := [[name, at.threshold, *at.matrix, at.bill] for name in rules for at in study.sweep(name)]:
+        files["thresholds.csv"] = _csv([["predictor", "threshold", *cells], *rows])
+    return files
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> str:

@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from generator.config.schema import Classes, Series
-from generator.figures.formats import counted, exact, joined, named, number, sentence
-from generator.figures.voice import Voice
-from generator.pipeline.study import BinaryStudy, Scored, Study
+from generator.pipeline.study import Scored, Study
+from generator.wording.formats import counted, exact, joined, named, number, sentence
+from generator.wording.words import Words
 
 _MOST_PRICES = 20
 _PERIODS = {"train": "Training", "validation": "Choosing", "test": "Scoring"}
@@ -49,15 +49,39 @@ def _series_question(study: Study) -> str | None:
     return None
 
 
-def subtitle(study: Study, voice: Voice) -> str:
+def subtitle(study: Study, words: Words) -> str:
     cases, series = study.dataset.cases, study.dataset.series
-    extent = [voice.cases(cases.size), voice.dates(cases)]
+    extent = [words.cases(cases.size), words.dates(cases)]
     if series:
-        extent = [counted(series.entities, series.entity) * (series.entities > 1), f"{series.first} to {series.last}"]
-    return " · ".join(filter(None, [", ".join(filter(None, extent)), voice.stated_prices]))
+        extent = [
+            counted(series.entities, series.entity) if series.entities > 1 else "",
+            f"{series.first} to {series.last}",
+        ]
+    return " · ".join(filter(None, [", ".join(filter(None, extent)), stated_prices(study)]))
 
 
-def data_facts(study: Study, voice: Voice) -> list[Fact]:
+def stated_prices(study: Study) -> str:
+    config, money = study.dataset.config, study.words.money
+    is_given = config.cost.model_fields_set - {"unit"}
+    if config.kind == "classes":
+        base, pairs = f"a mistake costs {money(config.cost.default)}", len(config.cost.pairs)
+        if pairs:
+            whose = "its" if pairs == 1 else "their"
+            return f"{base}, apart from {counted(pairs, 'confusion')} with a price of {whose} own"
+        return base if is_given else "no prices were given, so every mistake costs 1"
+    if not isinstance(study, Scored):
+        return ""
+    if not is_given:
+        return "no prices were given, so a miss and a false alarm each cost 1"
+    miss, false_yes = (study.names.price(key, study.costs) for key in ("miss", "false_yes"))
+    stated = f"a miss costs {miss}, a false alarm {false_yes}"
+    if steps := " or ".join(map(money, sorted(set(study.evaluator.steps) - {0}))):
+        which = "every sum" if study.evaluation.exact else "every sum but the bills at these prices"
+        stated += f" · to keep single amounts private, {which} is rounded to {steps}"
+    return stated
+
+
+def data_facts(study: Study, words: Words) -> list[Fact]:
     account = study.dataset.account
     rows = [
         f"{number(account.read)} read: {number(account.usable)} used, "
@@ -66,47 +90,37 @@ def data_facts(study: Study, voice: Voice) -> list[Fact]:
     ]
     facts = [
         Fact("Rows", rows),
-        Fact("Periods", _periods(study, voice)),
+        Fact("Periods", _periods(study, words)),
         Fact("Assumed", account.assumed),
         Fact("Source", _source(study)),
     ]
     return [fact for fact in facts if fact.lines]
 
 
-def predictor_facts(study: Study, voice: Voice) -> list[Fact]:
+def predictor_facts(study: Study, words: Words) -> list[Fact]:
     if not isinstance(study, Scored):
         return []
-    dataset, judged = study.dataset, study.judged
+    dataset, evaluation = study.dataset, study.evaluation
     holds = {"answers": "yes/no answers", "probability": "probabilities", "score": "scores"}
-    recorded = {name: holds.get(dataset.scales.get(name, ""), "classes") for name in judged.predictors}
+    recorded = {name: "classes" if dataset.classes else holds[scale] for name, scale in dataset.scales.items()}
     kinds = dataset.models or {name: f"{kind}, as recorded in the file" for name, kind in recorded.items()}
-    yes = (
-        f": {named(voice.yes)} or not"
-        if isinstance(study, BinaryStudy)
-        else f", one of {len(dataset.classes):,} classes"
-    )
+    yes = f", one of {len(dataset.classes):,} classes" if dataset.classes else f": {named(words.yes)} or not"
     target = _series_question(study) or f"The column {named(str(dataset.columns['actual']))}{yes}."
     facts = [Fact("Predicts", [target]), Fact("Predictors", [f"{name}: {kind}." for name, kind in kinds.items()])]
-    if isinstance(study, BinaryStudy):
-        rule = study.judged.best.rule
+    if study.cases.is_yes_no:
+        how = study.names.rule(evaluation.best.rule, study.chosen, study.costs)
         facts.append(
-            Fact(
-                "Rule",
-                [
-                    f"For {voice.who(judged.chosen)}: "
-                    f"{voice.rule(rule, judged.chosen, study.prices)}.{_METHODS[rule.method]}"
-                ],
-            )
+            Fact("Rule", [f"For {study.names.who(study.chosen)}: {how}.{_METHODS[evaluation.best.rule.method]}"])
         )
     if leaks := dataset.leaks:
         facts.append(Fact("Possible leak", [f"{joined([named(leak) for leak in leaks])}: gives the outcome away."]))
     pairs = dataset.config.cost.pairs if isinstance(dataset.config, Classes) else []
     prices = [
-        f"{named(pair.actual)} taken for {named(pair.said)}: {voice.money(pair.price)}."
+        f"{named(pair.actual)} taken for {named(pair.said)}: {words.money(pair.price)}."
         for pair in pairs[:_MOST_PRICES]
     ]
-    more = [f"And {len(pairs) - _MOST_PRICES:,} more."] * (len(pairs) > _MOST_PRICES)
-    return [*facts, Fact("Prices", [sentence(voice.stated_prices) + ".", *prices, *more])]
+    more = [f"And {len(pairs) - _MOST_PRICES:,} more."] if len(pairs) > _MOST_PRICES else []
+    return [*facts, Fact("Prices", [sentence(stated_prices(study)) + ".", *prices, *more])]
 
 
 def published_columns(study: Study) -> str:
@@ -128,15 +142,15 @@ def published_columns(study: Study) -> str:
     return "; ".join(f"{how} {which}" for how, which in parts.items() if which)
 
 
-def _periods(study: Study, voice: Voice) -> list[str]:
+def _periods(study: Study, words: Words) -> list[str]:
     if not isinstance(study, Scored):
         return []
     folds, lines = study.folds, []
     for name, cases in folds.named.items():
-        dates = voice.dates(cases) if folds.cut_by in (None, "time") else ""
-        yeses = f", {number(cases.yeses)} of them {voice.yes}" if isinstance(study, BinaryStudy) else ""
+        dates = words.dates(cases) if folds.cut_by in (None, "time") else ""
+        yeses = f", {number(cases.yeses)} of them {words.yes}" if cases.is_yes_no else ""
         role = "Choosing and scoring" if name == "validation" and folds.test is None else _PERIODS[name]
-        lines.append(f"{role}: {voice.cases(cases.size)}{yeses}{f' ({dates})' if dates else ''}.")
+        lines.append(f"{role}: {words.cases(cases.size)}{yeses}{f' ({dates})' if dates else ''}.")
     parts = list(folds.named.values())
     if len(parts) > 1 and folds.cut_by == "time":
         times = [cases.time for cases in parts if cases.time is not None and not np.isnat(cases.time).all()]
@@ -148,15 +162,12 @@ def _periods(study: Study, voice: Voice) -> list[str]:
         )
     elif len(parts) > 1:
         lines.append(
-            f"The {'groups' if folds.cut_by == 'group' else voice.rows} were dealt out at random, with a fixed seed."
+            f"The {'groups' if folds.cut_by == 'group' else words.rows} were dealt out at random, with a fixed seed."
         )
     if (groups := study.cases.groups) is not None:
-        what = (
-            f"{counted(int(groups.max()) + 1, 'block')} of time"
-            if voice.is_series
-            else counted(int(groups.max()) + 1, "group")
-        )
-        lines.append(f"The scored {voice.rows} fall into {what}, and the ranges allow for that.")
+        count = int(groups.max()) + 1
+        what = f"{counted(count, 'block')} of time" if study.dataset.series else counted(count, "group")
+        lines.append(f"The scored {words.rows} fall into {what}, and the ranges allow for that.")
     return lines
 
 

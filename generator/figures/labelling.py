@@ -1,44 +1,28 @@
-"""The geometry that Vega-Lite leaves to us: where direct labels go, and where a line leaves the chart."""
+"""Where direct labels go, which Vega-Lite leaves to us. Places are in pixels from the bottom left."""
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import pairwise
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from generator.cases import Floats
 from generator.figures.chart import Axis, Chart, Point
-from generator.figures.formats import shortened
+from generator.wording.formats import shortened
 
 _LINE_HEIGHT, _GAP, _WIDEST = 15, 4, 130
 _SIDES = np.array([(1, 1), (-1, 1), (1, -1), (-1, -1), (0, 1), (0, -1), (1, 0), (-1, 0)])
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(NamedTuple):
     """It is anchored at the end nearest its mark, so that it stays there when the theme shrinks the text."""
 
-    place: Point
+    x: float
+    y: float
     text: str
     tone: str
     align: str
-
-
-def inside(points: Sequence[Point], axis: Axis) -> list[list[Point]]:
-    """The stretches of a line that lie within the axis, each carried to the edge where it leaves."""
-    pieces: list[list[Point]] = [[]]
-    for (x0, y0), (x1, y1) in pairwise([*points[:1], *points]):
-        ends = [min(max(y, axis.low), axis.high) for y in (y0, y1)]
-        if ends[0] == ends[1] and (ends[0] != y0 and ends[1] != y1):
-            pieces.append([])
-            continue
-        start, end = (
-            (x if edge == y else x0 + (x1 - x0) * (edge - y0) / (y1 - y0), edge)
-            for x, y, edge in ((x0, y0, ends[0]), (x1, y1, ends[1]))
-        )
-        pieces[-1] += [end] if pieces[-1] else [start, end]
-    return [piece for piece in pieces if piece]
 
 
 def with_room_for_labels(chart: Chart, width: int) -> Chart:
@@ -50,23 +34,24 @@ def with_room_for_labels(chart: Chart, width: int) -> Chart:
 
 
 def place_labels(chart: Chart, width: int) -> list[Label]:
-    origin, room = np.array([chart.x.low, chart.y.low]), np.array([width, chart.height], float)
-    zoom = room / (np.array([chart.x.high, chart.y.high]) - origin)
+    room = np.array([width, chart.height], float)
 
     def pixels(points: Sequence[Point]) -> Floats:
-        return np.asarray((np.array(points, float).reshape(-1, 2) - origin) * zoom)
+        xs, ys = np.array(points, float).reshape(-1, 2).T
+        return np.asarray(np.c_[_along(chart.x, xs), _along(chart.y, ys)] * room)
 
     if chart.labels_at_ends:
-        placed = _at_ends(chart, pixels([line.points[-1] for line in chart.lines]))
-    elif any(line.label for line in chart.lines) or any(dot.label for dot in chart.dots):
-        paths = [
-            np.vstack([np.empty((0, 2)), *(_traced(pixels(piece)) for piece in inside(line.points, chart.y))])
-            for line in chart.lines
-        ]
-        placed = _beside_marks(chart, paths, pixels([(dot.x, dot.y) for dot in chart.dots]), room)
-    else:
-        placed = []
-    return [replace(label, place=tuple(np.array(label.place) / zoom + origin)) for label in placed]
+        return _at_ends(chart, pixels([line.points[-1] for line in chart.lines]))
+    if not any(line.label for line in chart.lines) and not any(dot.label for dot in chart.dots):
+        return []
+    paths = [_traced(pixels(line.points), room) for line in chart.lines]
+    return _beside_marks(chart, paths, pixels([(dot.x, dot.y) for dot in chart.dots]), room)
+
+
+def _along(axis: Axis, values: Floats) -> Floats:
+    places = np.r_[axis.low, axis.high, values]
+    low, high, *rest = np.log(places) if axis.scale == "log" else places
+    return np.asarray((np.array(rest) - low) / (high - low))
 
 
 def _at_ends(chart: Chart, ends: Floats) -> list[Label]:
@@ -78,7 +63,7 @@ def _at_ends(chart: Chart, ends: Floats) -> list[Label]:
     heights = np.clip(heights, _LINE_HEIGHT / 2, chart.height - steps[-1]) + steps
     lines = [chart.lines[index] for index in order]
     return [
-        Label((ends[0, 0] + _GAP, height), _fitted(line.label), line.tone, "left")
+        Label(ends[0, 0] + _GAP, height, _fitted(line.label), line.tone, "left")
         for line, height in zip(lines, heights, strict=True)
     ]
 
@@ -111,16 +96,18 @@ def _beside_marks(chart: Chart, paths: list[Floats], dots: Floats, room: Floats)
         if penalty[best := int(np.argmin(penalty))] < 1e6:
             side = int(_SIDES[best % len(_SIDES), 0])
             taken.append((centres[best], half))
-            place = (centres[best, 0] - side * half[0], centres[best, 1])
-            labels.append(Label(place, text, tone, ("center", "left", "right")[side]))
+            x, y = centres[best, 0] - side * half[0], centres[best, 1]
+            labels.append(Label(x, y, text, tone, ("center", "left", "right")[side]))
     return labels
 
 
-def _traced(path: Floats) -> Floats:
-    """Points every few pixels along a line."""
+def _traced(path: Floats, room: Floats) -> Floats:
+    """Points every few pixels along a line, where it lies within the chart."""
+    path = np.clip(path, -room, 2 * room)
     along = np.cumulative_sum(np.abs(np.diff(path, axis=0)).max(axis=1), include_initial=True)
     steps = np.linspace(0, along[-1], 2 + min(int(along[-1] / 3), 400))
-    return np.column_stack([np.interp(steps, along, path[:, side]) for side in (0, 1)])
+    points = np.column_stack([np.interp(steps, along, path[:, side]) for side in (0, 1)])
+    return np.asarray(points[((points > -1) & (points < room + 1)).all(axis=1)])
 
 
 def _fitted(text: str) -> str:
@@ -130,11 +117,5 @@ def _fitted(text: str) -> str:
 
 
 def _width(text: str) -> int:
-    return sum(
-        12
-        if unicodedata.east_asian_width(letter) in "WF" or letter in "MW"
-        else 8
-        if letter.isupper() or not letter.isascii()
-        else 7
-        for letter in text
-    )
+    wide = sum(unicodedata.east_asian_width(letter) in "WF" or letter in "MW" for letter in text)
+    return 7 * len(text) + 4 * wide + sum(letter.isupper() or not letter.isascii() for letter in text)

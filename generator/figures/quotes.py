@@ -1,49 +1,47 @@
 """The numbers that an author's Markdown can quote by name. Each carries its cost."""
 
-from generator.figures.formats import lowered, number
-from generator.figures.metrics import WORDING, blind_spot, metric_cell
-from generator.figures.voice import Voice
-from generator.pipeline.study import BinaryStudy, Scored
+from generator.evaluation.uncertainty.estimate import Estimate
+from generator.figures.binary.matrix import two_bills
+from generator.figures.binary.metrics import WORDING, blind_spot
+from generator.figures.cells import metric_cell
+from generator.pipeline.study import Scored
+from generator.wording.formats import lowered, number
+from generator.wording.words import Words
 
 
-def quotes(study: Scored, voice: Voice) -> dict[str, tuple[str, str]]:
+def quotes(study: Scored, words: Words) -> dict[str, tuple[str, str]]:
     """By name: the number and its cost."""
-    judged, size = study.judged, study.cases.size
-    found, cost = judged.verdict, judged.cost(judged.chosen)
-    bill, rival = f"bill {voice.money(cost.number)}", voice.who(found.against)
+    evaluation, size = study.evaluation, study.cases.size
+    found, cost = evaluation.verdict, evaluation.cost(evaluation.chosen)
+    bill, rival = f"bill {words.money(cost.number)}", study.names.who(found.against)
     pairs = {
-        "bill": (voice.money(cost.number), f"range {voice.span(cost)}" if cost.low is not None else "no range"),
-        "saving": (
-            voice.money(found.saving.number),
-            f"against {rival}; {'range ' * (found.saving.low is not None)}{voice.span(found.saving)}",
-        ),
-        "baseline_bill": (voice.money(judged.bill(found.against)), f"for {rival}"),
-        "verdict": (found.outcome, f"{bill} against {voice.money(judged.bill(found.against))}"),
+        "bill": (words.money(cost.number), _range(words, cost)),
+        "saving": (words.money(found.saving.number), f"against {rival}; {_range(words, found.saving)}"),
+        "baseline_bill": (words.money(evaluation.bill(found.against)), f"for {rival}"),
+        "verdict": (found.outcome, f"{bill} against {words.money(evaluation.bill(found.against))}"),
         "predictor": (found.predictor, bill),
         "rows": (number(size), bill),
     }
-    for key, value in study.metrics(judged.chosen).items():
+    for key, value in study.metrics(evaluation.chosen).items():
         is_share = WORDING[key].is_share if key in WORDING else False
-        sees = blind_spot(study, voice, key) if isinstance(study, BinaryStudy) else bill
+        sees = blind_spot(study, words, key) if study.cases.is_yes_no else bill
         pairs[key] = (
             metric_cell(value, is_share, size).text,
             lowered(sees).replace(" (", " at ").replace(")", ""),
         )
-    if isinstance(study, BinaryStudy):
-        counts, rule = study.judged.best.matrix, study.judged.best.rule
-        alarms, misses = study.judged.two_bills
+    if study.cases.is_yes_no:
+        counts, rule = study.evaluation.best.matrix, study.evaluation.best.rule
+        alarms, misses = two_bills(study.evaluation)
+        threshold = "" if rule.cutoff is None else study.names.threshold(rule.cutoff, study.chosen)
         pairs |= {
-            "misses": (number(counts.fn), f"costing {voice.money(misses)}"),
-            "false_alarms": (number(counts.fp), f"costing {voice.money(alarms)}"),
-            "caught": (number(counts.tp), f"the misses cost {voice.money(misses)}"),
-            "yeses": (number(counts.yeses), f"missing all would cost {voice.money(judged.bill('always_no'))}"),
-            "threshold": (
-                voice.threshold(rule.cutoff, judged.chosen)
-                if rule.cutoff is not None
-                else "none"
-                if rule.kind == "answers"
-                else "per row",
-                bill,
-            ),
+            "misses": (number(counts.fn), f"costing {words.money(misses)}"),
+            "false_alarms": (number(counts.fp), f"costing {words.money(alarms)}"),
+            "caught": (number(counts.tp), f"the misses cost {words.money(misses)}"),
+            "yeses": (number(counts.yeses), f"missing all would cost {words.money(evaluation.bill('always_no'))}"),
+            "threshold": (threshold or ("none" if rule.kind == "answers" else "per row"), bill),
         }
     return pairs
+
+
+def _range(words: Words, estimate: Estimate) -> str:
+    return "no range" if estimate.low is None else f"range {words.money.span(estimate)}"

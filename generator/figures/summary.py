@@ -1,21 +1,24 @@
 """The verdict as plain text, for a terminal."""
 
-from generator.figures import classes, matrix, verdict
+from generator.figures.binary.matrix import matrix
+from generator.figures.classes.matrix import heatmap
+from generator.figures.common import verdict
+from generator.figures.facts import stated_prices
 from generator.figures.figure import Figure, Text, WordedMatrix
-from generator.figures.formats import number, sentence
-from generator.figures.voice import Voice
-from generator.pipeline.study import BinaryStudy, Scored, Study
+from generator.pipeline.study import Scored, Study
+from generator.wording.formats import number, sentence
+from generator.wording.words import Words
 
 
-def one_line(study: Study, voice: Voice) -> str:
+def one_line(study: Study, words: Words) -> str:
     if not isinstance(study, Scored):
         return "nothing to score yet."
-    judged = study.judged
-    found = judged.verdict
-    bills = " against ".join(voice.money(judged.bill(name)) for name in (found.predictor, found.against))
-    outcome, line = found.outcome, f"{verdict.finding(found, voice)} ({bills})."
-    if in_use := judged.verdict_in_use:
-        line += f" {verdict.against_finding(in_use, voice)} ({voice.money(judged.bill(in_use.against))})."
+    evaluation = study.evaluation
+    found = evaluation.verdict
+    bills = " against ".join(words.money(evaluation.bill(name)) for name in (found.predictor, found.against))
+    outcome, line = found.outcome, f"{verdict.finding(study, found)} ({bills})."
+    if in_use := evaluation.verdict_in_use:
+        line += f" {verdict.against_finding(study, in_use)} ({words.money(evaluation.bill(in_use.against))})."
         return f"{in_use.outcome} against the one in use, {outcome} against no model. {line}"
     return f"{outcome}. {line}"
 
@@ -29,14 +32,14 @@ def rows_line(study: Study) -> str:
     )
 
 
-def in_full(study: Study, voice: Voice) -> list[str]:
+def in_full(study: Study, words: Words) -> list[str]:
     if not isinstance(study, Scored):
         return [rows_line(study), *_lines(verdict.nothing_yet(study))]
-    counts = matrix.matrix(study, voice) if isinstance(study, BinaryStudy) else classes.heatmap(study, voice)
-    figures = [verdict.against(study, voice), verdict.verdict(study, voice), counts]
+    counts = matrix(study, words) if study.cases.is_yes_no else heatmap(study, words)
+    figures = [verdict.against(study, words), verdict.verdict(study, words), counts]
     return [
         rows_line(study),
-        sentence(voice.stated_prices) + ".",
+        sentence(stated_prices(study)) + ".",
         *(line for figure in figures if figure for line in ("", *_lines(figure))),
     ]
 

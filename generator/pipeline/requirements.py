@@ -36,12 +36,12 @@ def _limits(study: Study) -> list[Finding]:
         return [
             Finding(limit, False, "cannot be counted: no row has an outcome yet") for limit in asked if asked[limit]
         ]
-    judged, findings = study.judged, []
+    evaluation, findings = study.evaluation, []
     if require.max_cost_per_row is not None:
-        per_row = judged.bill(judged.chosen) / study.cases.size
-        detail = f"{judged.chosen} costs {per_row:.6g} a row; the limit is {require.max_cost_per_row:g}"
+        per_row = evaluation.bill() / study.cases.size
+        detail = f"{evaluation.chosen} costs {per_row:.6g} a row; the limit is {require.max_cost_per_row:g}"
         findings.append(Finding("max_cost_per_row", per_row <= require.max_cost_per_row * (1 + 1e-12), detail))
-    for limit, verdict in (("beats_baseline", judged.verdict), ("beats_against", judged.verdict_in_use)):
+    for limit, verdict in (("beats_baseline", evaluation.verdict), ("beats_against", evaluation.verdict_in_use)):
         if asked[limit] and verdict:
             findings.append(Finding(limit, verdict.outcome == "better", _described(verdict)))
     return findings

@@ -1,86 +1,81 @@
 """results.json: the same numbers that the page shows, unrounded."""
 
 import json
+from dataclasses import is_dataclass
 from typing import Any
 
-from generator.evaluation.estimate import Estimate
+import numpy as np
+
+from generator.evaluation.costs import Costs
+from generator.evaluation.ranking import AtThreshold
+from generator.evaluation.uncertainty.estimate import Estimate, Why
 from generator.evaluation.verdict import Verdict
-from generator.pipeline.study import BinaryStudy, ClassStudy, Scored, Study
+from generator.pipeline.study import Scored, Study
+from generator.wording.reasons import reason
 
 FORMAT = 1
 
 
 def results(study: Study) -> dict[str, Any]:
     account = study.dataset.account
-    rows = {
-        "read": account.read,
-        "usable": account.usable,
-        "pending": account.pending,
-        "left_out": account.left_out.total(),
-    }
-    found: dict[str, Any] = {"format": FORMAT, "rows": rows}
+    rows = {"read": account.read, "usable": account.usable, "pending": account.pending}
+    found: dict[str, Any] = {"format": FORMAT, "rows": rows | {"left_out": account.left_out.total()}}
     if not isinstance(study, Scored):
-        nothing = _estimate(Estimate.refused("no row has both a prediction and an outcome yet"))
+        nothing = plain(Estimate.refused(Why.NO_CASES))
         verdict = {"predictor": None, "against": None, "saving": nothing, "outcome": "unclear"}
         return found | {"periods": {}, "reported_on": "test", "predictors": {}, "baselines": {}, "verdict": verdict}
-    judged, binary = study.judged, isinstance(study, BinaryStudy)
+    evaluation = study.evaluation
     found |= {
         "periods": {
-            name: {"rows": cases.size, "yes": cases.yeses if binary else None}
+            name: {"rows": cases.size, "yes": cases.yeses if cases.is_yes_no else None}
             for name, cases in study.folds.named.items()
         },
         "reported_on": "validation" if study.folds.test is None else "test",
-        "predictors": {name: _score(study, name) for name in judged.predictors},
-        "baselines": {name: _score(study, name) for name in judged.baselines},
-        "verdict": _verdict(judged.verdict),
+        "predictors": {name: _score(study, name) for name in evaluation.predictors},
+        "baselines": {name: _score(study, name) for name in evaluation.baselines},
+        "verdict": evaluation.verdict,
+        "controls": {name: _score(study, name) for name in evaluation.shown_controls},
+        "verdict_in_use": evaluation.verdict_in_use,
+        "analyses": {name: analysis for name, analysis in study.analyses.items() if analysis},
     }
-    if isinstance(study, BinaryStudy) and study.judged.controls:
-        found["controls"] = {name: _score(study, name) for name in study.judged.controls}
-    if judged.verdict_in_use:
-        found["verdict_in_use"] = _verdict(judged.verdict_in_use)
-    return found
+    return {key: plain(value) for key, value in found.items() if value}
 
 
 def as_json(found: dict[str, Any]) -> str:
     return json.dumps(found, allow_nan=False, indent=1) + "\n"
 
 
+def plain(value: Any) -> Any:
+    """A result as the dicts, lists and numbers of JSON."""
+    match value:
+        case Estimate():
+            value = {"value": value.value, "low": value.low, "high": value.high, "why": reason(value)}
+            return {key: plain(part) for key, part in value.items() if part != ""}
+        case Verdict():
+            return {key: plain(getattr(value, key)) for key in ("predictor", "against", "saving", "outcome")}
+        case AtThreshold():
+            return {"threshold": value.threshold, **value.matrix._asdict(), "cost": value.bill}
+        case Costs():
+            return {"miss": value.miss, "false_yes": value.false_yes}
+        case np.generic():
+            return str(value) if isinstance(value, np.datetime64) else value.item()
+        case dict():
+            return {key: plain(part) for key, part in value.items()}
+        case list() | tuple():
+            return plain(value._asdict()) if hasattr(value, "_asdict") else [plain(part) for part in value]
+    return plain(vars(value)) if is_dataclass(value) else value
+
+
 def _score(study: Scored, name: str) -> dict[str, Any]:
-    judged = study.judged
-    others = [other for other in (*judged.baselines, *judged.predictors) if other != name]
-    return (_class_counts(study, name) if isinstance(study, ClassStudy) else _binary_counts(study, name)) | {
-        "cost": _estimate(judged.cost(name)),
-        "savings": {other: _estimate(judged.saving(name, other)) for other in others},
-        "metrics": {key: _estimate(value) for key, value in study.metrics(name).items()},
-    }
-
-
-def _binary_counts(study: BinaryStudy, name: str) -> dict[str, Any]:
-    answers, sweep = study.judged[name], study.thresholds(name)
+    evaluation, answers = study.evaluation, study.evaluation[name]
+    by_class = {"labels": study.dataset.classes, "counts": answers.counts.astype(int).tolist()}
+    others = [other for other in (*evaluation.baselines, *evaluation.predictors) if other != name]
     return {
         "rule": answers.rule.kind,
         "threshold": answers.rule.threshold,
-        "matrix": answers.matrix._asdict(),
-        "thresholds": sweep.table(study.prices) if sweep else [],
+        "matrix": answers.matrix if study.cases.is_yes_no else by_class,
+        "thresholds": study.sweep(name),
+        "cost": evaluation.cost(name),
+        "savings": {other: evaluation.saving(name, other) for other in others},
+        "metrics": study.metrics(name),
     }
-
-
-def _class_counts(study: ClassStudy, name: str) -> dict[str, Any]:
-    matrix = {"labels": study.dataset.classes, "counts": study.judged[name].counts.astype(int).tolist()}
-    rule = "answers" if name in study.judged.predictors else "always"
-    return {"rule": rule, "threshold": None, "matrix": matrix, "thresholds": []}
-
-
-def _verdict(verdict: Verdict) -> dict[str, Any]:
-    return {
-        "predictor": verdict.predictor,
-        "against": verdict.against,
-        "saving": _estimate(verdict.saving),
-        "outcome": verdict.outcome,
-    }
-
-
-def _estimate(estimate: Estimate) -> dict[str, Any]:
-    return {"value": estimate.value, "low": estimate.low, "high": estimate.high} | (
-        {"why": estimate.why} if estimate.why else {}
-    )

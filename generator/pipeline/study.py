@@ -1,128 +1,189 @@
 """An evaluated dataset. Figures and results.json both draw on it, so they cannot disagree."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any, Self
 
 from generator.cases import Cases, Folds, Scale
 from generator.datasets.dataset import Dataset
-from generator.evaluation import calibration, ranking_metrics
-from generator.evaluation.classes import ClassJudgement
-from generator.evaluation.estimate import Estimate
+from generator.evaluation import ranking_metrics
+from generator.evaluation.analyses.calibration import Calibration, Faults, calibration, faults
+from generator.evaluation.analyses.classes import ByClass, by_class
+from generator.evaluation.analyses.curves import Curves, DecisionCurve, curves, decision_curve
+from generator.evaluation.analyses.disagreement import Disagreement, disagreement
+from generator.evaluation.analyses.drift import Timeline, over_time
+from generator.evaluation.analyses.mistakes import Evidence, Mistake, examples
+from generator.evaluation.analyses.prices import PriceMap, price_map
+from generator.evaluation.analyses.scores import Spread, near_threshold, spread
+from generator.evaluation.analyses.slices import Slices, by_slice
+from generator.evaluation.analyses.thresholds import Thresholds, full_sweep, shortest_equal, thresholds
+from generator.evaluation.class_metrics import class_metrics
+from generator.evaluation.costs import Costs
+from generator.evaluation.evaluator import Evaluation, Evaluator
 from generator.evaluation.losses import Losses
 from generator.evaluation.metrics import METRICS, metric
-from generator.evaluation.planning import Wishes
-from generator.evaluation.prices import Prices
+from generator.evaluation.planning import RuleSettings
 from generator.evaluation.privacy import EXACT, steps_for
-from generator.evaluation.ranking import Sweep
-from generator.evaluation.rules import Chooser
-from generator.evaluation.scoring import Contest, Judgement, PublicContest
+from generator.evaluation.ranking import AtThreshold, Ranking
+from generator.evaluation.uncertainty.estimate import Estimate
+from generator.wording.names import Names
+from generator.wording.words import Words
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Study:
     """On its own, a dataset with no case to score yet."""
 
     dataset: Dataset
 
-    def public(self) -> "Study":
+    @cached_property
+    def words(self) -> Words:
+        return Words.of(self.dataset)
+
+    def public(self) -> Self:
         """As a page or a site may show it."""
         return self
 
 
-@dataclass(eq=False)
-class BinaryStudy(Study):
-    contest: Contest
-    wishes: Wishes
-    prices: Prices
-    _judgements: dict[Prices, Judgement] = field(default_factory=dict)
-    _corrections: dict[str, calibration.Correction] = field(default_factory=dict)
-    _metrics: dict[str, dict[str, Estimate]] = field(default_factory=dict)
+@dataclass(frozen=True, eq=False)
+class Scored(Study):
+    """Each analysis is of the chosen predictor at the stated prices, and is None where the data cannot support it."""
 
-    def public(self) -> Study:
+    evaluator: Evaluator
+    costs: Costs
+    settings: RuleSettings
+    _found: dict[tuple[str, str], Any] = field(default_factory=dict, init=False)
+
+    def public(self) -> Self:
         steps = steps_for(self.dataset.cases, (self.dataset.hides("cost.false_yes"), self.dataset.hides("cost.miss")))
-        if steps == EXACT:
-            return self
-        return BinaryStudy(self.dataset, PublicContest(self.contest, self.prices, steps), self.wishes, self.prices)
-
-    def at(self, prices: Prices) -> Judgement:
-        if prices not in self._judgements:
-            self._judgements[prices] = self.contest.at(prices)
-        return self._judgements[prices]
+        return self if steps == EXACT else replace(self, evaluator=self.evaluator.public(self.costs, steps))
 
     @property
-    def judged(self) -> Judgement:
-        return self.at(self.prices)
+    def evaluation(self) -> Evaluation:
+        return self.evaluator.at(self.costs)
 
     @property
     def folds(self) -> Folds:
-        return self.contest.folds
+        return self.evaluator.folds
 
     @property
     def cases(self) -> Cases:
         return self.folds.reported
 
     @property
-    def chooser(self) -> Chooser:
-        return self.contest.choosers[self.judged.chosen]
+    def chosen(self) -> str:
+        return self.evaluation.chosen
 
     @property
     def scale(self) -> Scale:
-        return self.chooser.scale
+        return self.dataset.scales[self.chosen]
+
+    @property
+    def ranking(self) -> Ranking:
+        return self.evaluator.ranking(self.chosen)
 
     @cached_property
     def losses(self) -> Losses:
-        return self.judged.losses(self.judged.chosen)
+        return self.evaluation.losses(self.chosen)
 
-    @property
-    def stops(self) -> list[Prices]:
-        return self.prices.stops(as_multiples=self.cases.stake is not None)
+    @cached_property
+    def names(self) -> Names:
+        def shorten(threshold: float, name: str) -> float:
+            rankings = [self.evaluator.ranking(name, choosing) for choosing in (False, True)]
+            return shortest_equal(threshold, rankings)
+
+        return Names(self.dataset, self.words, next(iter(self.evaluation.baselines.values())).rule.answer, shorten)
 
     def metrics(self, name: str) -> dict[str, Estimate]:
-        if name not in self._metrics:
-            found = {key: metric(self.judged[name].tally, key) for key in METRICS}
-            scale, counter = self.dataset.scales.get(name, "answers"), self.contest.counter
-            if scale != "answers":
-                ranking = self.contest.ranking(name)
-                found["roc_auc"] = ranking_metrics.roc_auc(ranking, counter.grouping)
-                found["average_precision"] = ranking_metrics.average_precision(ranking, counter.grouping)
-            if scale == "probability":
-                found["brier"] = calibration.brier(counter, self.contest.ranking(name), name)
-                found["log_loss"] = calibration.log_loss(counter, self.contest.ranking(name), name)
-            self._metrics[name] = found
-        return self._metrics[name]
+        if ("metrics", name) not in self._found:
+            self._found["metrics", name] = self._metrics(name)
+        return dict(self._found["metrics", name])
 
-    def correction(self, name: str) -> calibration.Correction:
-        """Fitted to the reported cases: for judging the probabilities, never for choosing a threshold."""
-        if name not in self._corrections:
-            self._corrections[name] = calibration.fit_correction(self.cases, name)
-        return self._corrections[name]
+    def _metrics(self, name: str) -> dict[str, Estimate]:
+        if not self.cases.is_yes_no:
+            return class_metrics(self.evaluation[name])
+        found = {key: metric(self.evaluation[name].tally, key) for key in METRICS}
+        scale, tallier = self.dataset.scales.get(name, "answers"), self.evaluator.tallier
+        if scale != "answers":
+            found["roc_auc"] = ranking_metrics.roc_auc(self.evaluator.ranking(name), tallier.grouping)
+            found["average_precision"] = ranking_metrics.average_precision(
+                self.evaluator.ranking(name), tallier.grouping
+            )
+        if scale == "probability":
+            found["brier"] = ranking_metrics.brier(tallier, self.evaluator.ranking(name))
+            found["log_loss"] = ranking_metrics.log_loss(tallier, self.evaluator.ranking(name))
+        return found
 
-    def thresholds(self, name: str) -> Sweep | None:
-        """On the cases that choose: the configured thresholds, else a grid and the chosen one."""
-        chooser = self.contest.choosers.get(name)
-        if chooser is None or chooser.scale == "answers":
+    def faults(self, name: str) -> Faults:
+        if ("faults", name) not in self._found:
+            self._found["faults", name] = faults(self.cases, name)
+        return Faults(*self._found["faults", name])
+
+    def sweep(self, name: str) -> list[AtThreshold]:
+        """On the cases for choosing: the configured thresholds, else a grid and the chosen one."""
+        if (scale := self.dataset.scales.get(name, "answers")) == "answers":
+            return []
+        ranking, chosen = self.evaluator.ranking(name, choosing=True), self.evaluation[name].rule.threshold
+        return full_sweep(ranking, scale, self.settings.candidates, chosen).priced(self.costs)
+
+    def mistakes(self, outcome: bool | None) -> list[Mistake]:
+        """Among the cases with this outcome, or among all. They are single rows, so results.json leaves them out."""
+        dataset, actual = self.dataset, self.cases.actual
+        wrong = (self.evaluation.best.said != actual) & (outcome is None or actual == outcome)
+        threshold = self.evaluation.best.rule.threshold
+        near = None if threshold is None else near_threshold(self.ranking, self.scale, threshold)
+        evidence = Evidence(dataset.cases.actual, dataset.inputs, dataset.gaps)
+        return examples(self.evaluation, wrong, evidence, near)
+
+    @property
+    def analyses(self) -> dict[str, Any]:
+        names = ["by_class", "disagreement", "slices", "over_time", "price_map", "thresholds", "spread"]
+        return {name: getattr(self, name) for name in (*names, "calibration", "curves", "decision_curve")}
+
+    @cached_property
+    def by_class(self) -> ByClass:
+        return by_class(self.evaluation)
+
+    @cached_property
+    def disagreement(self) -> Disagreement | None:
+        return disagreement(self.evaluator, self.evaluation, self.dataset.scales)
+
+    @cached_property
+    def slices(self) -> dict[str, Slices]:
+        columns, labels = self.cases.slices, self.dataset.slice_names
+        return {name: by_slice(self.losses, columns[name], labels[name], len(columns)) for name in columns}
+
+    @cached_property
+    def over_time(self) -> Timeline | None:
+        return over_time(self.losses, self.dataset.series.period if self.dataset.series else "day")
+
+    @cached_property
+    def price_map(self) -> PriceMap | None:
+        return price_map(self.evaluator, self.costs) if self.cases.is_yes_no else None
+
+    @cached_property
+    def thresholds(self) -> Thresholds | None:
+        if self.scale == "answers":
             return None
-        return chooser.sweep(chooser.ranking.grid(chooser.scale), self.judged[name].rule.threshold)
+        return thresholds(self.evaluator, self.evaluation, self.scale, self.settings.candidates)
 
+    @cached_property
+    def spread(self) -> Spread | None:
+        return None if self.scale == "answers" else spread(self.ranking, self.evaluation, self.scale)
 
-@dataclass(eq=False)
-class ClassStudy(Study):
-    judged: ClassJudgement
+    @cached_property
+    def calibration(self) -> Calibration | None:
+        if self.scale != "probability":
+            return None
+        return calibration(self.evaluator, self.evaluation, self.metrics(self.chosen)["brier"].number)
 
-    @property
-    def folds(self) -> Folds:
-        return self.judged.folds
+    @cached_property
+    def curves(self) -> Curves | None:
+        if self.thresholds is None or not self.cases.rarer:
+            return None
+        return curves(self.ranking, self.evaluation, [row.threshold for row in self.thresholds.listed])
 
-    @property
-    def cases(self) -> Cases:
-        return self.folds.reported
-
-    @property
-    def losses(self) -> Losses:
-        return self.judged.best.losses
-
-    def metrics(self, name: str) -> dict[str, Estimate]:
-        return self.judged[name].metrics
-
-
-Scored = BinaryStudy | ClassStudy
+    @cached_property
+    def decision_curve(self) -> DecisionCurve | None:
+        is_possible = self.scale == "probability" and self.cases.rarer
+        return decision_curve(self.ranking, self.evaluation) if is_possible else None

@@ -7,13 +7,13 @@ from typing import Any
 
 from markupsafe import Markup
 
-from generator.figures import catalogue, facts, summary, verdict
+from generator.figures import catalogue, facts, summary
 from generator.figures.chart import Chart
+from generator.figures.common import verdict
 from generator.figures.downloads import downloads
 from generator.figures.drawing import specification
 from generator.figures.figure import Block, Control, Figure, Folded, Grid, Missing
 from generator.figures.quotes import quotes
-from generator.figures.voice import Voice
 from generator.pipeline.results import as_json, results
 from generator.pipeline.study import Scored, Study
 from generator.publishing.engine import engine
@@ -27,33 +27,33 @@ class Draft:
 
     def __init__(self, study: Study, name: str, theme: Theme, stands_alone: bool = False) -> None:
         study = study.public()
-        voice = Voice(study)
+        words = study.words
         self._theme, self._stands_alone = theme, stands_alone
         self._drawn: dict[int, Future[str]] = {}
         self._items: dict[str, list[catalogue.Item]] = {section: [] for section in catalogue.layout(study)}
-        for section, item in catalogue.items(study, voice):
+        for section, item in catalogue.items(study, words):
             self._items[section].append(item)
             for chart in _charts(item.body if isinstance(item, Figure) else ()):
                 self._drawn[id(chart)] = engine().draw(specification(chart))
         numbers, published = {}, []
         if isinstance(study, Scored):
-            self._card = verdict.card(study, voice)
-            numbers = {} if stands_alone else quotes(study, voice)
+            self._card = verdict.card(study, words)
+            numbers = {} if stands_alone else quotes(study, words)
             published = [f"publishes {facts.published_columns(study)}"]
         else:
             self._card = verdict.nothing_yet(study, "card")
         self._rendered = Rendered(
             question=facts.question(study, name),
-            subtitle=facts.subtitle(study, voice),
+            subtitle=facts.subtitle(study, words),
             outcome=self._card.outcome,
             sections=[],
             html={},
             markdown={},
             quotes=numbers,
-            data_facts=[*facts.data_facts(study, voice)],
-            predictor_facts=[*facts.predictor_facts(study, voice)],
-            files={} if stands_alone else {"results.json": as_json(results(study))} | downloads(study, voice),
-            terminal=[summary.one_line(study, voice), summary.rows_line(study), *published, *study.dataset.hints],
+            data_facts=[*facts.data_facts(study, words)],
+            predictor_facts=[*facts.predictor_facts(study, words)],
+            files={} if stands_alone else {"results.json": as_json(results(study))} | downloads(study),
+            terminal=[summary.one_line(study, words), summary.rows_line(study), *published, *study.dataset.hints],
         )
 
     def finish(self) -> Rendered:

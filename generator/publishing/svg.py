@@ -5,20 +5,7 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup, escape
 
-_KEPT = frozenset(
-    [
-        "transform",
-        "d",
-        "x2",
-        "y2",
-        "fill",
-        "stroke",
-        "stroke-width",
-        "stroke-dasharray",
-        "stroke-linejoin",
-        "text-anchor",
-    ]
-)
+_KEPT = re.compile(r"transform|d|[xy]2?|fill|stroke(-width|-dasharray|-linejoin)?|text-anchor|width|height|viewBox")
 _DEFAULTS = {"transform": "translate(0,0)", "stroke-width": "1", "text-anchor": "start"}
 _LONG_DECIMAL = re.compile(r"-?\d+\.\d{2,}(e-?\d+)?")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -26,6 +13,12 @@ _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 def inline_svg(drawn: str, description: str) -> Markup:
     root = ElementTree.fromstring(_NOT_XML.sub("", drawn))
+    # Vega names a clip by an id, which two charts on a page would share. An inner <svg> clips by itself.
+    for frame in root.findall(".//{*}clipPath/{*}rect")[:1]:
+        # A pixel wider on every side, so that a line along the edge keeps its width.
+        box = {"x": "-1", "y": "-1"} | {side: str(float(frame.attrib[side]) + 2) for side in ("width", "height")}
+        for group in root.iterfind(".//*[@clip-path]"):
+            group.tag, group.attrib = "svg", box | {"viewBox": " ".join(box.values())}
     marks = "".join(_trimmed(child) for child in root if child.tag.endswith("}g"))
     return Markup(f'<svg viewBox="{root.get("viewBox")}" role="img" aria-label="{escape(description)}">{marks}</svg>')
 
@@ -37,7 +30,7 @@ def _trimmed(element: ElementTree.Element) -> str:
     inner = str(escape(element.text or "")) + "".join(map(_trimmed, element))
     if tag != "g" and (hint := element.get("aria-label")):
         inner += f"<title>{escape(hint)}</title>"
-    values = {name: _LONG_DECIMAL.sub(_rounded, value) for name, value in element.items() if name in _KEPT}
+    values = {name: _LONG_DECIMAL.sub(_rounded, value) for name, value in element.items() if _KEPT.fullmatch(name)}
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in values.items() if value != _DEFAULTS.get(name))
     if tag == "g" and not (attributes and inner):
         return inner

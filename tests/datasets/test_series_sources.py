@@ -132,12 +132,12 @@ SDMX = {
     "both in two columns": (
         "STRUCTURE,STRUCTURE_ID,STRUCTURE_NAME,freq,Time frequency,unit,Unit of measure,geo,"
         "Geopolitical entity (reporting),TIME_PERIOD,Time,OBS_VALUE,Observation value,OBS_FLAG",
-        "dataflow,ESTAT:X(1.0),Prices,A,Annual,{unit},In {unit},{code},{name},{{y}},,{{v}},,",
+        "dataflow,ESTAT:X(1.0),Costs,A,Annual,{unit},In {unit},{code},{name},{{y}},,{{v}},,",
     ),
     "data explorer": (
         "STRUCTURE,STRUCTURE_ID,STRUCTURE_NAME,ACTION,REF_AREA,Reference area,FREQ,Frequency of observation,"
         "TRANSFORMATION,Transformation,TIME_PERIOD,Time period,OBS_VALUE,Observation value,OBS_STATUS,DECIMALS",
-        "DATAFLOW,OECD.SDD:X(1.0),Prices,I,{code},{name},A,Annual,{unit},In {unit},{{y}},,{{v}},,A,2",
+        "DATAFLOW,OECD.SDD:X(1.0),Costs,I,{code},{name},A,Annual,{unit},In {unit},{{y}},,{{v}},,A,2",
     ),
     "data explorer, both in a cell": (
         "STRUCTURE,ACTION,REF_AREA: Reference area,MEASURE: Measure,TIME_PERIOD: Time period,OBS_VALUE: Value",
@@ -260,9 +260,9 @@ def test_the_imfs_outlook_database(load, tmp_path, encoding):
 def test_the_imfs_data_portal(load):
     rows = [
         ["SERIES_CODE", "COUNTRY", "INDICATOR", "FREQUENCY", "LATEST_ACTUAL_ANNUAL_DATA", *YEARS, 2022],
-        ["AAA.PCPIPCH.A", "Northland", "Prices, percent change", "Annual", "FY2021/22", *ONE, 9],
-        ["BBB.PCPIPCH.A", "Southland", "Prices, percent change", "Annual", "2021", *TWO, 9],
-        ["G001.PCPIPCH.A", "World", "Prices, percent change", "Annual", "", *TWO, 9],
+        ["AAA.PCPIPCH.A", "Northland", "Costs, percent change", "Annual", "FY2021/22", *ONE, 9],
+        ["BBB.PCPIPCH.A", "Southland", "Costs, percent change", "Annual", "2021", *TWO, 9],
+        ["G001.PCPIPCH.A", "World", "Costs, percent change", "Annual", "", *TWO, 9],
     ]
     assert series(load(rows)) == {"Northland": ONE, "Southland": TWO}
 

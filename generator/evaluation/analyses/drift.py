@@ -1,0 +1,63 @@
+"""The bill over time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from generator.evaluation.analyses.slices import FEWEST_CASES, Part, Split
+from generator.evaluation.losses import Losses
+from generator.evaluation.uncertainty.estimate import Estimate
+from generator.evaluation.uncertainty.tally import sums
+
+_MOST_PERIODS = 26
+# A unit's name, its length in days or months, and the shift that starts a week on a Monday.
+_UNITS = (("day", "D", 1, 0), ("week", "D", 7, 3), ("month", "M", 1, 0), ("quarter", "M", 3, 0), ("year", "M", 12, 0))
+
+
+@dataclass(frozen=True)
+class Timeline:
+    unit: str
+    # The start of the first and of the last unit in each period. Thin units are joined to their neighbours.
+    spans: list[tuple[np.datetime64, np.datetime64]]
+    parts: list[Part]
+    drift: Estimate
+
+
+def over_time(losses: Losses, finest: str = "day") -> Timeline | None:
+    cases = losses.tallier.cases
+    if cases.time is None or not (dated := ~np.isnat(cases.time)).any():
+        return None
+    first, days, per_day = cases.days
+    calendar = (np.arange(len(per_day)) + first).astype("datetime64[D]")
+    most = int(np.clip(per_day.sum() // FEWEST_CASES, 2, _MOST_PERIODS))
+    for unit, base, length, shift in _UNITS[[name for name, *_ in _UNITS].index(finest) :]:
+        units = (calendar.astype(f"datetime64[{base}]").view(np.int64) + shift) // length
+        per_unit = sums(units - units[0], per_day)
+        # A thin day at the edge of a period would put a single row's date on the page.
+        if len(per_unit) <= most * 1.3 and (unit != "day" or per_unit[per_unit > 0].min() >= FEWEST_CASES):
+            break
+    period_of = _joined(per_unit, max(FEWEST_CASES, per_day.sum() / _MOST_PERIODS if len(per_unit) > 40 else 0))
+    count = int(period_of[-1]) + 1
+    if count < 2:
+        return None
+    parts = np.full(len(cases), count, np.uint8)
+    parts[dated] = period_of.astype(np.uint8)[units - units[0]][days]
+    split = Split(losses, losses.by_part(parts, count + 1))
+    starts = ((np.arange(len(per_unit)) + units[0]) * length - shift).astype(f"datetime64[{base}]")
+    spans = [
+        (inside[0], inside[-1]) for inside in (starts[(period_of == index) & (per_unit > 0)] for index in range(count))
+    ]
+    drift = split.excess(list(range(count // 2, count)))
+    return Timeline(unit, spans, [split.part(index, str(spans[index][0])) for index in range(count)], drift)
+
+
+def _joined(sizes: NDArray[np.float64], least: float) -> NDArray[np.intp]:
+    period_of = np.zeros(len(sizes), np.intp)
+    period, held = 0, 0.0
+    for index, size in enumerate(sizes):
+        period_of[index] = period
+        held += size
+        if held >= least:
+            period, held = period + 1, 0.0
+    return np.minimum(period_of, max(period - 1, 0))

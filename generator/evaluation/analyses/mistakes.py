@@ -1,0 +1,72 @@
+"""Picks mistakes worth reading, and gathers what the data says about each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from generator.cases import Flags
+from generator.evaluation.evaluator import Evaluation
+
+Cause = Literal["twin", "gap", "near", "only", "all", "confident", "unknown"]
+_DEAREST, _TYPICAL, _MOST_TWINS = 3, 2, 10
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """By a case's origin: its outcome, what the predictor had to go on, and whether some of that was blank."""
+
+    actual: NDArray[Any]
+    inputs: Sequence[NDArray[Any]] = ()
+    gaps: Flags | None = None
+
+    def twin(self, origin: int) -> int | None:
+        """A row that is the same in every input and has another outcome."""
+        if not self.inputs:
+            return None
+        same = np.flatnonzero(self.inputs[0] == self.inputs[0][origin])
+        for column in self.inputs[1:]:
+            same = same[column[same] == column[origin]]
+        differing = same[self.actual[same] != self.actual[origin]]
+        # Many lookalikes are a crowd with mixed outcomes, not one case entered twice.
+        return int(differing[0]) if len(differing) and len(same) <= _MOST_TWINS else None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    position: int
+    loss: float
+    is_dearest: bool
+    cause: Cause
+    twin: int | None
+
+
+def examples(evaluation: Evaluation, wrong: Flags, evidence: Evidence, near: Flags | None) -> list[Mistake]:
+    """The dearest of the `wrong` cases, the surest first among equals, and then those in the middle."""
+    cases, positions, loss = evaluation.cases, np.flatnonzero(wrong), evaluation.losses(evaluation.chosen).each
+    scores = cases.predictions[evaluation.chosen][positions]
+    doubt = np.where(cases.actual[positions], scores, -scores) if cases.is_yes_no else np.zeros(len(positions))
+    ranked = positions[np.lexsort((doubt, -loss[positions]))].tolist()
+    middle = max(len(ranked) // 2, _DEAREST)
+    mistakes: list[Mistake] = []
+    for position in ranked[:_DEAREST] + ranked[middle : middle + _TYPICAL]:
+        origin = int(cases.origin[position])
+        twin = evidence.twin(origin)
+        has_gap = evidence.gaps is not None and bool(evidence.gaps[origin])
+        cause: Cause = "twin" if twin is not None else _cause(evaluation, position, has_gap, near)
+        mistakes.append(Mistake(position, float(loss[position]), len(mistakes) < _DEAREST, cause, twin))
+    return mistakes
+
+
+def _cause(evaluation: Evaluation, position: int, has_gap: bool, near: Flags | None) -> Cause:
+    if has_gap:
+        return "gap"
+    if near is not None and near[position]:
+        return "near"
+    others = (answers for name, answers in evaluation.predictors.items() if name != evaluation.chosen)
+    were_right = {bool(answers.said[position] == evaluation.cases.actual[position]) for answers in others}
+    if len(were_right) == 1:
+        return "only" if were_right.pop() else "all"
+    return "unknown" if near is None else "confident"

@@ -1,0 +1,107 @@
+"""Which parts of the cases make the bill."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from generator.cases import Codes, Floats
+from generator.evaluation.losses import Losses
+from generator.evaluation.uncertainty import ranges
+from generator.evaluation.uncertainty.estimate import TAIL, Estimate, Why
+from generator.evaluation.uncertainty.tally import Tally
+
+# A part with fewer cases would give away single rows.
+FEWEST_CASES = 5
+_LARGEST_SHOWN, _SUSPECTS = 10, 5
+
+
+@dataclass(frozen=True)
+class Part:
+    name: str | None
+    cases: int
+    bill: float
+    per_case: Estimate
+    share: Estimate
+    stands_out: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    losses: Losses
+    tally: Tally
+
+    def part(self, index: int, name: str | None, looked_at: int = 0) -> Part:
+        """With `looked_at`, also tests whether it is dearer than the rest, allowing for that many looks."""
+        prices, size = self.losses.prices, len(self.losses.prices)
+        pair = self._against_rest([index])
+        per_case = ranges.estimate(pair, lambda counts, amounts: prices @ amounts[:size] / counts[:size].sum(0))
+        share = ranges.estimate(
+            pair,
+            lambda _, amounts: prices @ amounts[:size] / (np.tile(prices, 2) @ amounts),
+            undefined=Why.NO_BILL,
+        )
+        stands_out = bool(looked_at) and self.excess([index]).above_zero
+        stands_out = stands_out and self.excess([index], TAIL / looked_at).above_zero
+        cases, bill = int(pair.counts[:size].sum()), float(prices @ pair.amounts[:size])
+        return Part(name, cases, bill, per_case, share, stands_out)
+
+    def excess(self, indices: list[int], tail: float = TAIL) -> Estimate:
+        """How much more a case costs in these parts than in the others."""
+        prices, size = self.losses.prices, len(self.losses.prices)
+
+        def gap(counts: Floats, amounts: Floats) -> Floats:
+            return np.asarray(
+                prices @ amounts[:size] / counts[:size].sum(0) - prices @ amounts[size:] / counts[size:].sum(0)
+            )
+
+        return ranges.estimate(self._against_rest(indices), gap, tail)
+
+    def _against_rest(self, indices: list[int]) -> Tally:
+        size = len(self.losses.prices)
+        part, cell = np.divmod(np.arange(len(self.tally.counts)), size)
+        pair = self.tally.merged(cell + size * ~np.isin(part, indices), np.tile(self.losses.unseen, 2))
+        if pair.products is None:
+            return pair
+        # A group's mistakes in one part can be no more than its cases there: one country is one case of a year.
+        sides = [slice(0, size), slice(size, 2 * size)]
+        per_group = [pair.products[side, side].sum() / max(pair.counts[side].sum(), 1) for side in sides]
+        return replace(pair, room=np.repeat(np.maximum(per_group, 1), size))
+
+
+@dataclass(frozen=True)
+class Slices:
+    """The part with no name holds every slice that was folded away."""
+
+    parts: list[Part]
+    looked_at: int
+    folded: int
+
+
+def by_slice(losses: Losses, codes: Codes, names: list[str], columns: int = 1, dearest: bool = False) -> Slices:
+    """`columns` is how many columns are being sliced in all: each is a further chance of a fluke.
+
+    The largest slices are shown; with `dearest`, those with the largest bills, however few their cases.
+    """
+    cases = losses.tallier.cases
+    sizes, bills = np.bincount(codes, cases.count), np.bincount(codes, cases.times_count(losses.each))
+    large = np.flatnonzero(sizes >= (1 if dearest else FEWEST_CASES))
+    large = np.array(sorted(large, key=lambda code: (0 if dearest else -sizes[code], -bills[code].round(6))), np.intp)
+    surplus = np.round((bills[large] - sizes[large] * bills.sum() / cases.size) / np.sqrt(sizes[large]), 9)
+    suspects = large[np.argsort(-surplus, kind="stable")[:_SUSPECTS]]
+
+    looked_at = columns * len(large)
+
+    def parts_for(shown: list[int]) -> list[Part]:
+        index_of = np.full(len(sizes), len(shown), np.uint8)
+        index_of[shown] = np.arange(len(shown))
+        split = Split(losses, losses.by_part(index_of[codes], len(shown) + 1))
+        parts = [
+            split.part(index, names[code], looked_at if code in suspects else 0) for index, code in enumerate(shown)
+        ]
+        return parts + ([split.part(len(shown), None)] if sizes[shown].sum() < cases.size else [])
+
+    shown = large[:_LARGEST_SHOWN].tolist()
+    if further := [code for code in suspects.tolist() if code not in shown]:
+        shown += [code for code, part in zip(further, parts_for(further), strict=False) if part.stands_out]
+    parts = sorted(parts_for(shown), key=lambda part: (part.name is None, -round(part.bill / part.cases, 9)))
+    return Slices(parts, len(large), int(np.count_nonzero(sizes)) - len(shown))

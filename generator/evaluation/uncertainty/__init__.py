@@ -1,0 +1,1 @@
+"""Sums of cases, and the ranges that are drawn from them."""

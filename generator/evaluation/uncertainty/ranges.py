@@ -1,0 +1,150 @@
+"""95% ranges, from seeded Dirichlet draws over the cells of a tally."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import lru_cache
+from statistics import NormalDist
+
+import numpy as np
+
+from generator.cases import Floats
+from generator.evaluation.uncertainty.estimate import TAIL, Estimate, Why
+from generator.evaluation.uncertainty.tally import Grouping, Tally
+
+# Takes counts and amounts, a row per cell and a column per draw. Doubling every cell must not change it.
+Statistic = Callable[[Floats, Floats], Floats]
+
+# Every cell gets part of an extra case, for mistakes that have not happened yet. Jeffreys' half a case is too little
+# for rare cells, so a cell gets more where that widens the range and less where it narrows it.
+_OUTWARD, _INWARD = 0.75, 0.25
+# Assume that a mistake we have not seen yet would hit up to 4 times as many rows of one group as those we have seen.
+_UNSEEN_CLUMPING = 4
+_DRAWS, _MOST_DRAWS = 4_000, 200_000
+
+
+def total(tally: Tally, prices: Floats, tail: float = TAIL, has_ceiling: bool = False) -> Estimate:
+    """A priced sum over the cells, with the range of its expected value over as many cases.
+
+    With `has_ceiling`, no case can have a larger stake than its cell's `unseen` one.
+    """
+    value, size = float(prices @ tally.amounts), tally.size
+    if not (prices * tally.unseen).any():
+        return Estimate(value, value, value)
+    if not has_ceiling and _rests_on_few_rows(tally, prices):
+        return Estimate(value, why=Why.FEW_ROWS_MAKE_THE_BILL)
+    ranged = estimate(tally, lambda counts, amounts: size * (prices @ amounts) / counts.sum(0), tail)
+    if ranged.low is None or ranged.high is None:
+        return replace(ranged, value=value)
+    possible = size * prices * tally.unseen if has_ceiling else np.array([-np.inf, np.inf])
+    return Estimate.between(value, max(ranged.low, possible.min()), min(ranged.high, possible.max()))
+
+
+def estimate(tally: Tally, statistic: Statistic, tail: float = TAIL, undefined: Why = Why.NO_CASES) -> Estimate:
+    with np.errstate(divide="ignore", invalid="ignore"):
+        value = float(statistic(tally.counts[:, None], tally.amounts[:, None])[0])
+        if not math.isfinite(value):
+            return Estimate.refused(undefined)
+        if tally.grouping and tally.grouping.too_few:
+            return tally.grouping.without_range(value)
+        possible = tally.unseen > 0
+        by_count, by_amount = _slopes(tally, statistic, np.where(possible, 0.5, 0.0))
+        raises = by_count + by_amount * tally.unseen > 0
+        clumps = _clump_sizes(tally, statistic)
+        draws = int(min(max(_DRAWS, 20 / tail), _MOST_DRAWS))
+        counts, amounts = _draw_seen(tally, clumps * widening(tally.grouping, tail), draws)
+        plain_mean = np.where(tally.counts > 0, tally.amounts / tally.counts, tally.unseen)
+        bounds = []
+        for outward, rank in ((~raises, int(draws * tail)), (raises, draws - 1 - int(draws * tail))):
+            shapes = np.where(outward, _OUTWARD, _INWARD) * possible
+            extra = np.array([_gammas(cell, 1, shape, draws) for cell, shape in enumerate(shapes)]) * clumps[:, None]
+            worth = np.where(outward, tally.unseen, plain_mean)
+            drawn = statistic(counts + extra, amounts + extra * worth[:, None])
+            bounds.append(float(np.partition(drawn, rank)[rank]))
+    if not all(map(math.isfinite, bounds)):
+        return Estimate(value, why=Why.FEW_CASES)
+    return Estimate.between(value, *bounds)
+
+
+def critical_value(grouping: Grouping | None, tail: float = TAIL) -> float:
+    if grouping is None:
+        return NormalDist().inv_cdf(1 - tail)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(grouping.degrees_of_freedom, 1 - tail))
+
+
+def widening(grouping: Grouping | None, tail: float = TAIL) -> float:
+    """Few groups leave the clumping itself in doubt. Student's t allows for that, by this factor on a variance."""
+    return (critical_value(grouping, tail) / critical_value(None, tail)) ** 2
+
+
+def wilson(value: float, cases: float, critical: float) -> tuple[float, float]:
+    """The score interval for a share that is as well known as one counted on `cases` cases."""
+    pull = critical**2 / cases
+    half = critical * math.sqrt(max(value * (1 - value), 0) / cases + pull / (4 * cases))
+    return max((value + pull / 2 - half) / (1 + pull), 0.0), min((value + pull / 2 + half) / (1 + pull), 1.0)
+
+
+def _rests_on_few_rows(tally: Tally, prices: Floats) -> bool:
+    """True when one row's amount makes over half of the sum, or up to three make nearly all of it."""
+    uneven = (_spread(tally) > 1e-9) | ((tally.counts == 1) & ~np.isclose(tally.amounts, tally.unseen))
+    return bool(np.sqrt((prices**2 * tally.squares)[uneven].sum()) > np.abs(prices) @ tally.amounts / 2)
+
+
+def _spread(tally: Tally) -> Floats:
+    """The squared coefficient of variation of the amounts within each cell."""
+    seen = tally.amounts > 0
+    return np.maximum(np.where(seen, tally.squares * tally.counts / np.where(seen, tally.amounts, 1) ** 2 - 1, 0), 0)
+
+
+def _slopes(tally: Tally, statistic: Statistic, padding: Floats) -> tuple[Floats, Floats]:
+    cells = len(tally.counts)
+    point = np.r_[tally.counts + padding, tally.amounts + padding * tally.unseen]
+    steps = np.maximum(point, 1e-3) * 1e-6
+    nudged = np.hstack([point[:, None] + np.diag(steps), point[:, None]])
+    values = statistic(nudged[:cells], nudged[cells:])
+    slopes = np.nan_to_num((values[:-1] - values[-1]) / steps, posinf=0, neginf=0)
+    return slopes[:cells], slopes[cells:]
+
+
+def _clump_sizes(tally: Tally, statistic: Statistic) -> Floats:
+    """How many cases of each cell carry the information of one independent case."""
+    if tally.grouping is None or tally.products is None or tally.reached is None:
+        return np.ones(len(tally.counts))
+    by_count, by_amount = _slopes(tally, statistic, np.zeros(len(tally.counts)))
+    slopes = np.r_[by_count, by_amount]
+    alone = by_count**2 @ tally.counts + 2 * (by_count * by_amount) @ tally.amounts + by_amount**2 @ tally.squares
+    size = np.minimum(tally.grouping.typical_size, np.inf if tally.room is None else tally.room)
+    if alone <= 1e-9 * float(((by_count + by_amount * tally.unseen) ** 2).max()):
+        # No case that affects this statistic has occurred, so assume the worst: that they come a whole group at a time.
+        return np.asarray(np.ones(len(tally.counts)) * size)
+    measured = max(float(slopes @ tally.products @ slopes / alone), 1.0)
+    # The fewer groups have a case in a cell, the less we trust the measured clumping for it.
+    doubt = 1 / (1 + tally.reached)
+    return np.asarray(
+        measured ** (1 - doubt) * np.maximum(np.minimum(size, _UNSEEN_CLUMPING * measured), measured) ** doubt
+    )
+
+
+def _draw_seen(tally: Tally, clumps: Floats, draws: int) -> tuple[Floats, Floats]:
+    shapes = tally.counts / clumps
+    counts = np.array([_gammas(cell, 0, float(f"{shape:.9g}"), draws) for cell, shape in enumerate(shapes)])
+    counts *= clumps[:, None]
+    amounts = counts * np.where(tally.counts > 0, tally.amounts / tally.counts, 0)[:, None]
+    for cell, spread in enumerate(_spread(tally)):
+        if spread > 1e-9:
+            # The cell's mean amount is itself uncertain, and more likely too low than too high.
+            variance = math.log1p(spread / shapes[cell])
+            amounts[cell] *= np.exp(math.sqrt(variance) * _normals(cell, draws))
+    return counts, amounts
+
+
+@lru_cache(maxsize=128)
+def _gammas(cell: int, stream: int, shape: float, draws: int) -> Floats:
+    return np.random.default_rng([cell, stream]).standard_gamma(shape, draws)
+
+
+@lru_cache(maxsize=32)
+def _normals(cell: int, draws: int) -> Floats:
+    return np.random.default_rng([cell, 2]).standard_normal(draws)

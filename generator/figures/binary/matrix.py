@@ -1,0 +1,93 @@
+"""The confusion matrix in the dataset's own words, with its bill."""
+
+from generator.evaluation.costs import Costs
+from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.metrics import Matrix
+from generator.figures.figure import Block, Figure, Icons, MatrixCell, WordedMatrix
+from generator.pipeline.study import Scored
+from generator.wording.formats import exact, named, number, sentence
+from generator.wording.words import Words
+
+_MOST_ICONS = 100
+
+
+def two_bills(evaluation: Evaluation) -> tuple[float, float]:
+    """The chosen predictor's bill for false alarms, and for misses."""
+    bills = evaluation.best.bills(evaluation.costs)
+    return bills[0, 1], bills[1, 0]
+
+
+def matrix(study: Scored, words: Words, evaluation: Evaluation | None = None) -> Figure:
+    evaluation = evaluation or study.evaluation
+    counts, bills = evaluation.best.matrix, two_bills(evaluation)
+    worded = worded_matrix(study, counts, *bills, evaluation.costs)
+    body: list[Block] = [worded]
+    if counts.size <= _MOST_ICONS:
+        groups = [(cell.key, count, cell.words) for cell, count in zip(worded.cells, counts, strict=True) if count]
+        body.append(Icons(groups[::-1]))
+    return Figure("matrix", found(counts, words), body, bill_line(counts, *bills, words))
+
+
+def found(counts: Matrix, words: Words) -> str:
+    alarms = words.false_alarms(counts.fp)
+    if not counts.yeses:
+        return f"No {words.row} turned out {words.yes}, and it raised {alarms}"
+    share = f"found {number(counts.tp) if counts.tp else 'none'} of the {number(counts.yeses)}"
+    if counts.yeses == 1:
+        share = f"{'found' if counts.tp else 'missed'} the one"
+    elif not counts.fn:
+        share = f"found all {number(counts.yeses)}"
+    return f"It {share} that turned out {words.yes}, with {alarms}"
+
+
+def lean(counts: Matrix, words: Words, who: str) -> str:
+    who, misses, alarms = sentence(who), words.misses(counts.fn), words.false_alarms(counts.fp)
+    if not counts.fp + counts.fn:
+        return f"{who} made no mistake in {words.cases(counts.size)}"
+    if counts.fp == counts.fn:
+        return f"{who} erred equally both ways: {misses} and {alarms}"
+    if counts.fp > counts.fn:
+        return f"{who} said {named(words.yes)} too often: {alarms} against {misses}"
+    return f"{who} said {named(words.yes)} too seldom: {misses} against {alarms}"
+
+
+def worded_matrix(study: Scored, counts: Matrix, false_bill: float, miss_bill: float, costs: Costs) -> WordedMatrix:
+    words, alarms = study.words, "false alarm" if counts.fp == 1 else "false alarms"
+
+    def priced(key: str, bill: float) -> str:
+        by_column = f"cost.{key}" in study.dataset.columns
+        return f"costing {words.money(bill)}" if by_column else f"× {exact(getattr(costs, key))} = {words.money(bill)}"
+
+    cells = (
+        MatrixCell("tn", number(counts.tn), f"rightly {words.no}"),
+        MatrixCell("fp", number(counts.fp), alarms, priced("false_yes", false_bill)),
+        MatrixCell("fn", number(counts.fn), "missed", priced("miss", miss_bill)),
+        MatrixCell("tp", number(counts.tp), "caught"),
+    )
+    verb = "forecast" if study.dataset.series else "said"
+    return WordedMatrix(
+        (f"turned out {words.no}", f"turned out {words.yes}"),
+        (f"{verb} {words.no}", f"{verb} {words.yes}"),
+        cells,
+        (number(counts.noes), number(counts.yeses)),
+        (number(counts.size - counts.alarms), number(counts.alarms)),
+        number(counts.size),
+    )
+
+
+def bill_line(counts: Matrix, false_bill: float, miss_bill: float, words: Words) -> str:
+    if not counts.fp + counts.fn:
+        return f"No mistakes, so the bill is {words.money(0)}."
+    priced = sentence(mistakes_priced(counts, false_bill, miss_bill, words))
+    total = f"{priced}: {words.money(false_bill + miss_bill)} in all."
+    if counts.fp == counts.fn:
+        return f"{total} It errs as often one way as the other."
+    bills = {"false alarms": false_bill, "misses": miss_bill}
+    more, other = ("false alarms", "misses") if counts.fp > counts.fn else ("misses", "false alarms")
+    but = f", but {other} make more of the bill" if bills[other] > bills[more] else ""
+    return f"{total} It errs more towards {more}{but}."
+
+
+def mistakes_priced(counts: Matrix, false_bill: float, miss_bill: float, words: Words) -> str:
+    parts = ((counts.fn, words.misses(counts.fn), miss_bill), (counts.fp, words.false_alarms(counts.fp), false_bill))
+    return " and ".join(f"{text} costing {words.money(bill)}" if count else text for count, text, bill in parts)

@@ -1,0 +1,1 @@
+"""Numbers, units, names and reasons, as a reader sees them."""

@@ -1,0 +1,65 @@
+"""What to call predictors, baselines, rules and prices."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from generator.datasets.dataset import Dataset
+from generator.evaluation.costs import Costs
+from generator.evaluation.policies import Rule
+from generator.wording.formats import exact, named, sentence
+from generator.wording.words import Words
+
+
+@dataclass(frozen=True)
+class Names:
+    dataset: Dataset
+    words: Words
+    # For classes, the answer of the baseline "always".
+    cheapest_class: int
+    # Gives a predictor's threshold with as few digits as change no count.
+    shorten: Callable[[float, str], float]
+
+    def who(self, name: str) -> str:
+        """A predictor or baseline, as the subject of a sentence."""
+        dataset, words = self.dataset, self.words
+        if name in dataset.scales and len(dataset.scales) == 1:
+            return "the model" if dataset.models else "the prediction"
+        if name in dataset.scales:
+            return f"the {named(name)} model" if dataset.models else named(name)
+        if dataset.classes:
+            code = int(name.removeprefix("always") or self.cheapest_class)
+            return f"always saying {named(dataset.classes[code])}"
+        return {
+            "always_no": f"always saying {words.no}",
+            "always_yes": f"always saying {words.yes}",
+            "same_as_last": f"saying “same as this {words.period}”",
+            "amount_alone": "going by the amount alone",
+        }[name]
+
+    def label(self, name: str) -> str:
+        """The same, as the heading of a row."""
+        has_own_name = name in self.dataset.scales and (self.dataset.models or len(self.dataset.scales) > 1)
+        return name if has_own_name else sentence(self.who(name))
+
+    def threshold(self, value: float, name: str) -> str:
+        if math.isinf(value):
+            return "never" if value > 0 else "always"
+        return exact(self.shorten(value, name) if len(exact(value)) > 8 else value)
+
+    def rule(self, rule: Rule, name: str, costs: Costs) -> str:
+        yes, measure = self.words.yes, "probability" if self.dataset.scales.get(name) == "probability" else "score"
+        if rule.threshold is not None:
+            return f"say {yes} when the {measure} is {self.threshold(rule.threshold, name)} or more"
+        if rule.kind == "per_row":
+            miss, false_yes = self.price("miss", costs), self.price("false_yes", costs)
+            return f"say {yes} when the probability is at least {false_yes} ÷ ({false_yes} + {miss})"
+        sentences = {"answers": "take its answers as given", "always": f"always say {yes}", "never": f"never say {yes}"}
+        return sentences[rule.kind]
+
+    def price(self, key: str, costs: Costs) -> str:
+        """The price of a "miss" or of a "false_yes"."""
+        amount, column = getattr(costs, key), self.dataset.columns.get(f"cost.{key}")
+        if column is None:
+            return self.words.money(amount, exact(amount))
+        return f"its {named(str(column))}" if amount == 1 else f"{exact(amount)} × its {named(str(column))}"
