@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 
 import httpx
 
-from generator.config.schema import Series
+from generator.config.schema import SeriesConfig
 from generator.errors import InputError, listed
 from generator.publishing.output import replace_file
 
@@ -36,7 +36,7 @@ class _NotOursError(Exception):
     """Says why a file is not one that fetch may write to."""
 
 
-def fetch(config: Series, path: Path, api: str = API) -> str:
+def fetch(config: SeriesConfig, path: Path, api: str = API) -> str:
     """Returns a line on what was done. The file changes only once the whole answer is in hand, and loses no row."""
     names = _Row(
         config.entity or "country",
@@ -122,7 +122,7 @@ def _merge(table: list[list[str]], names: _Row, fresh: list[_Row]) -> int:
     return kept
 
 
-def _download(config: Series, api: str) -> list[_Row]:
+def _download(config: SeriesConfig, api: str) -> list[_Row]:
     source = {"source": config.indicator_source} if config.indicator_source else {}
     with httpx.Client(timeout=60, follow_redirects=True, params=source) as client:
         header, rows = _all_pages(client, f"{api.rstrip('/')}/country/all/indicator/{config.indicator}")

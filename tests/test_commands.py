@@ -56,6 +56,7 @@ def test_report_add_and_the_api_agree_and_comments_survive(cli):
     published = results_of("site", "my-log-1")
     for results in (published, expected):
         # A site rounds these bills, which would give single amounts away.
+        del results["analyses"]
         for row in chosen(results)["thresholds"]:
             del row["cost"]
     assert_same(published, expected)

@@ -37,7 +37,7 @@ def test_every_command_option_key_metric_and_figure_is_documented(shipped):
     options = {flag for command in commands.values() for flag in command._option_string_actions} - {"-h", "--help"}
     options -= {f"--no-{flag[2:]}" for flag in options}
     assert undocumented([*commands, *options, *WORDING], "commands") == []
-    sections = [each for each in vars(schema).values() if isinstance(each, type) and issubclass(each, schema.Section)]
+    sections = [each for each in vars(schema).values() if isinstance(each, type) and issubclass(each, schema.Keys)]
     assert undocumented((key for section in sections for key in section.model_fields), "config") == []
     assert (
         undocumented(
@@ -50,8 +50,8 @@ def test_every_command_option_key_metric_and_figure_is_documented(shipped):
 
 
 def test_every_key_of_a_log_has_an_option():
-    nested = {"cost": schema.Cost, "words": schema.Words, "require": schema.Require}
-    keys = set(schema.Log.model_fields) - {"file", *nested} | {
+    nested = {"cost": schema.Cost, "words": schema.WordsConfig, "require": schema.Require}
+    keys = set(schema.LogConfig.model_fields) - {"file", *nested} | {
         f"{name}.{key}" for name, section in nested.items() for key in section.model_fields
     }
     assert keys <= {option.key for option in OPTIONS}

@@ -253,7 +253,18 @@ def test_users_text_stays_text(cli):
         .rename(columns={"probability": attack})
     )
     log.assign(other=np.linspace(0, 1, 80)).to_csv("log.csv", index=False)
-    options = ["--predicted", attack, "--predicted", "other", "--slice", "region", "--show", "note"]
+    options = [
+        "--scores-mean",
+        "event",
+        "--predicted",
+        attack,
+        "--predicted",
+        "other",
+        "--slice",
+        "region",
+        "--show",
+        "note",
+    ]
     options += [
         part for option in ("--question", "--unit", "--word-yes", "--word-row", "--source") for part in (option, attack)
     ]

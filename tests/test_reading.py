@@ -125,6 +125,8 @@ def test_a_variant_gives_the_clean_result(tmp_path, name):
     found = evaluate(write(tmp_path / "log", VARIANTS[name]), **KEYS).results
     assert found["rows"]["usable"] == 40
     assert found["periods"]["test"]["rows"] == (LOG.date >= "2024-06-15").sum()
+    for part in found["analyses"]["slices"]["region"]["parts"]:
+        part["name"] = part["name"].replace("NORTH", "north").replace("SOUTH", "south")
     assert_same(found | {"rows": None}, evaluate(LOG, **KEYS).results | {"rows": None})
 
 
@@ -252,7 +254,9 @@ def test_every_row_is_accounted_for(tmp_path):
 
 def test_columns_of_any_type(tmp_path):
     log = LOG.assign(id=[uuid.UUID(int=row) for row in range(40)], band=pd.cut(LOG.probability, 2), blob=b"\xff")
-    assert evaluate(log, slices=["band", "blob"]).results == evaluate(LOG).results
+    sliced = evaluate(log, slices=["band", "blob"]).results
+    assert list(sliced["analyses"].pop("slices")) == ["band", "blob"]
+    assert sliced == evaluate(LOG).results
     with pytest.raises(InputError, match="one dimension"):
         evaluate([1, 0], 0.5)
 

@@ -11,7 +11,7 @@ from generator.cli.terminal import progress, say, say_verbatim, warn
 from generator.errors import InputError, Problems, listed, quoted, suggestion
 
 if TYPE_CHECKING:
-    from generator.config.schema import AnyDataset
+    from generator.config.schema import AnyConfig
     from generator.pipeline.study import Study
     from generator.publishing.build import Built
 
@@ -141,12 +141,14 @@ def fetch(options: Namespace) -> int:
     """Refresh the datasets that have an indicator from the World Bank."""
     from generator import fetching
     from generator.config.document import read_document
-    from generator.config.schema import Series
+    from generator.config.schema import SeriesConfig
     from generator.config.validation import validate
 
     document = read_document(options.config)
     wanted = {
-        name: each for name, each in validate(document).datasets.items() if isinstance(each, Series) and each.indicator
+        name: each
+        for name, each in validate(document).datasets.items()
+        if isinstance(each, SeriesConfig) and each.indicator
     }
     if options.name is not None and options.name not in wanted:
         raise InputError(
@@ -201,7 +203,7 @@ def _built(config: Path, earlier: Collection[str], use_cache: bool = True) -> "B
     return built
 
 
-def _has_limits(config: "AnyDataset") -> bool:
+def _has_limits(config: "AnyConfig") -> bool:
     return bool(config.require.model_dump(exclude_defaults=True))
 
 

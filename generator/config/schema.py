@@ -27,8 +27,8 @@ def _number_if_numeric(value: Any) -> Any:
         return value
 
 
-Text = Annotated[str, BeforeValidator(_as_text)]
-Texts = Annotated[list[Text], BeforeValidator(_as_list)]
+AsText = Annotated[str, BeforeValidator(_as_text)]
+AsTexts = Annotated[list[AsText], BeforeValidator(_as_list)]
 Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number_if_numeric)]
 Numbers = Annotated[list[Number], BeforeValidator(_as_list)]
 Price = Annotated[float, Field(ge=0, le=1e15, allow_inf_nan=False), BeforeValidator(_number_if_numeric)]
@@ -37,11 +37,11 @@ Threshold = Annotated[Number | Literal["break-even", "tuned"], BeforeValidator(_
 ScoresMean = Literal["event", "opposite", "answer"]
 
 
-class Section(BaseModel):
+class Keys(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
-class Cost(Section):
+class Cost(Keys):
     miss: PriceOrColumn = 1.0
     false_yes: PriceOrColumn = 1.0
     miss_times: Price = 1.0
@@ -55,13 +55,13 @@ class Cost(Section):
         return self
 
 
-class Confusion(Section):
-    actual: Text
-    said: Text
+class Confusion(Keys):
+    actual: AsText
+    said: AsText
     price: Price
 
 
-class ClassCost(Section):
+class ClassCost(Keys):
     default: Price = 1.0
     pairs: list[Confusion] = []
     unit: str = ""
@@ -73,38 +73,38 @@ class ClassCost(Section):
         return self
 
 
-class Words(Section):
-    yes: Text = "yes"
-    no: Text = "no"
-    row: Text | None = None
-    rows: Text | None = None
+class WordsConfig(Keys):
+    yes: AsText = "yes"
+    no: AsText = "no"
+    row: AsText | None = None
+    rows: AsText | None = None
 
 
-class Require(Section):
+class Require(Keys):
     max_cost_per_row: Price | None = None
     beats_baseline: bool = False
     beats_against: bool = False
 
 
-class Model(Section):
+class Model(Keys):
     type: Literal["logistic", "forest", "boosting"]
-    features: Texts = []
+    features: AsTexts = []
     params: dict[str, Any] = {}
     rescale: bool | None = None
 
 
-class Dataset(Section):
+class DatasetConfig(Keys):
     file: str
     question: str | None = None
     source: str | None = None
-    sheet: Text | None = None
+    sheet: AsText | None = None
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
     date_order: Literal["day-first", "month-first"] | None = None
-    where: Texts = []
-    time: Text | None = None
-    against: Text | None = None
-    words: Words = Field(default_factory=Words)
+    where: AsTexts = []
+    time: AsText | None = None
+    against: AsText | None = None
+    words: WordsConfig = Field(default_factory=WordsConfig)
     require: Require = Field(default_factory=Require)
 
     @model_validator(mode="after")
@@ -114,20 +114,20 @@ class Dataset(Section):
         return self
 
 
-class Records(Dataset):
+class RowsConfig(DatasetConfig):
     """The kinds whose file has one row per case."""
 
-    actual: Text | None = None
-    ignore: Texts = []
-    slices: Texts = []
-    group: Text | None = None
-    count: Text | None = None
-    latest: Texts = []
-    show: Texts = []
-    test_from: Text | None = None
+    actual: AsText | None = None
+    ignore: AsTexts = []
+    slices: AsTexts = []
+    group: AsText | None = None
+    count: AsText | None = None
+    latest: AsTexts = []
+    show: AsTexts = []
+    test_from: AsText | None = None
 
 
-class Priced(Section):
+class PricedConfig(Keys):
     """The kinds that answer yes or no."""
 
     cost: Cost = Field(default_factory=Cost)
@@ -135,42 +135,42 @@ class Priced(Section):
     thresholds: Annotated[Numbers, Field(max_length=1001)] = []
 
 
-class Outcomes(Records, Priced):
-    yes: Texts = []
-    no: Texts = []
+class OutcomesConfig(RowsConfig, PricedConfig):
+    yes: AsTexts = []
+    no: AsTexts = []
     blank_means: Literal["no", "pending"] | None = None
 
 
-class Trained(Section):
+class TrainedConfig(Keys):
     models: dict[str, Model] = {}
     seed: Annotated[int, Field(ge=0, lt=2**32)] = 0
 
 
-class Log(Outcomes):
+class LogConfig(OutcomesConfig):
     kind: Literal["log"] = "log"
-    predicted: Texts = []
+    predicted: AsTexts = []
     scale: Literal["probability", "percent", "score"] | None = None
     scores_mean: ScoresMean | dict[str, ScoresMean] | None = None
 
 
-class Classes(Records):
+class ClassesConfig(RowsConfig):
     kind: Literal["classes"]
-    predicted: Texts = []
-    labels: Texts = []
+    predicted: AsTexts = []
+    labels: AsTexts = []
     match_case: bool | None = None
     cost: ClassCost = Field(default_factory=ClassCost)
 
 
-class Table(Outcomes, Trained):
+class TableConfig(OutcomesConfig, TrainedConfig):
     kind: Literal["table"]
-    features: Texts = []
-    known_beforehand: Texts = []
+    features: AsTexts = []
+    known_beforehand: AsTexts = []
 
 
-class Series(Dataset, Priced, Trained):
+class SeriesConfig(DatasetConfig, PricedConfig, TrainedConfig):
     kind: Literal["series"]
-    entity: Text | None = None
-    value: Text | None = None
+    entity: AsText | None = None
+    value: AsText | None = None
     at_least: Number | None = None
     below: Number | None = None
     horizon: Annotated[int, Field(ge=1, le=600)] = 1
@@ -178,11 +178,11 @@ class Series(Dataset, Priced, Trained):
     yearly_rate: bool = False
     indicator: Annotated[str, Field(pattern=r"^\w[\w.\-]*$")] | None = None
     indicator_source: Annotated[int, Field(ge=1)] | None = None
-    include: Texts = []
-    exclude: Texts = []
+    include: AsTexts = []
+    exclude: AsTexts = []
     keep_aggregates: bool = False
-    train_until: Text | None = None
-    validate_until: Text | None = None
+    train_until: AsText | None = None
+    validate_until: AsText | None = None
     replay: Annotated[int, Field(ge=0)] = 120
 
     @model_validator(mode="after")
@@ -200,10 +200,15 @@ class Series(Dataset, Priced, Trained):
         return self
 
 
-class Site(Section):
-    title: Text = "What our mistakes cost"
+class Site(Keys):
+    title: AsText = "What our mistakes cost"
     datasets: dict[str, dict[str, Any]] = {}
 
 
-AnyDataset = Log | Classes | Table | Series
-KINDS: dict[str, type[AnyDataset]] = {"log": Log, "classes": Classes, "series": Series, "table": Table}
+AnyConfig = LogConfig | ClassesConfig | TableConfig | SeriesConfig
+KINDS: dict[str, type[AnyConfig]] = {
+    "log": LogConfig,
+    "classes": ClassesConfig,
+    "series": SeriesConfig,
+    "table": TableConfig,
+}

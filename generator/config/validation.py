@@ -8,10 +8,10 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from generator.config.document import Document
-from generator.config.schema import KINDS, AnyDataset, Section, Site
+from generator.config.schema import KINDS, AnyConfig, Keys, Site
 from generator.errors import InputError, Problems, listed, quoted, suggestion
 
-S = TypeVar("S", bound=Section)
+S = TypeVar("S", bound=Keys)
 
 # A name becomes a folder of the site, so it may hold nothing that a path or a URL gives meaning to.
 _SAFE_NAME = re.compile(r"\w([\w \-]{0,78}\w)?")
@@ -27,7 +27,7 @@ _EXPECTED = {
 @dataclass(frozen=True)
 class Config:
     title: str
-    datasets: dict[str, AnyDataset]
+    datasets: dict[str, AnyConfig]
 
 
 def validate(document: Document) -> Config:
@@ -37,7 +37,7 @@ def validate(document: Document) -> Config:
     with problems.gather(place):
         title = _checked(Site, document.tables, "").title
     tables = document.tables.get("datasets", {})
-    datasets: dict[str, AnyDataset] = {}
+    datasets: dict[str, AnyConfig] = {}
     for name, table in tables.items() if isinstance(tables, dict) else ():
         with problems.gather(place):
             _check_name(name, [other for other in tables if other != name])
@@ -48,7 +48,7 @@ def validate(document: Document) -> Config:
     return Config(title, datasets)
 
 
-def validate_dataset(table: dict[str, Any], place: str = "") -> AnyDataset:
+def validate_dataset(table: dict[str, Any], place: str = "") -> AnyConfig:
     kind = str(table.get("kind", "log"))
     if kind not in KINDS:
         key = f"{place}.kind".lstrip(".")
@@ -70,7 +70,7 @@ def _checked(section: type[S], table: dict[str, Any], place: str) -> S:
         raise InputError(*dict.fromkeys(_explain(section, fault, place) for fault in error.errors())) from None
 
 
-def _explain(section: type[Section], fault: ErrorDetails, place: str) -> str:
+def _explain(section: type[Keys], fault: ErrorDetails, place: str) -> str:
     steps = [str(step) for step in fault["loc"]]
     if fault["type"] == "extra_forbidden":
         known = list(_section_at(section, steps[:-1]).model_fields)
@@ -91,10 +91,10 @@ def _explain(section: type[Section], fault: ErrorDetails, place: str) -> str:
     return f"{key}: {text}" if key else text
 
 
-def _section_at(section: type[Section], steps: list[str]) -> type[Section]:
+def _section_at(section: type[Keys], steps: list[str]) -> type[Keys]:
     for step in steps:
         if field := section.model_fields.get(step):
             for inner in (field.annotation, *get_args(field.annotation)):
-                if isinstance(inner, type) and issubclass(inner, Section):
+                if isinstance(inner, type) and issubclass(inner, Keys):
                     section = inner
     return section

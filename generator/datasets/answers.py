@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.cases import Flags
-from generator.config.schema import Outcomes
+from generator.config.schema import OutcomesConfig
 from generator.errors import Ambiguous, InputError, Reading, listed, quoted, setting, suggestion
 from generator.reading.labels import Labels, read_labels
 from generator.reading.sheet import Column
@@ -33,7 +33,7 @@ class Meaning:
         return "no" in self.yes
 
 
-def read_outcomes(column: Column, config: Outcomes) -> tuple[Flags, Meaning]:
+def read_outcomes(column: Column, config: OutcomesConfig) -> tuple[Flags, Meaning]:
     """Pending and ignored outcomes are already gone, so whatever is left must be a yes or a no."""
     labels = read_labels(column)
     meaning = _meaning(column, labels, config)
@@ -42,7 +42,7 @@ def read_outcomes(column: Column, config: Outcomes) -> tuple[Flags, Meaning]:
     return labels.among(meaning.yes), meaning
 
 
-def neither_yes_nor_no(column: Column, labels: Labels, wrong: Flags, config: Outcomes) -> InputError:
+def neither_yes_nor_no(column: Column, labels: Labels, wrong: Flags, config: OutcomesConfig) -> InputError:
     strays = [labels.names[code] for code in np.unique(labels.codes[wrong])]
     if len(strays) > _MOST_OFFERED:
         fix = "Is this the right column? If not, name the right ones with `actual` (--actual) and `predicted`."
@@ -52,7 +52,7 @@ def neither_yes_nor_no(column: Column, labels: Labels, wrong: Flags, config: Out
     return column.fault(wrong, "is neither yes nor no", f"{fix} {_FOR_CLASSES}" if len(strays) > 1 else fix)
 
 
-def _meaning(column: Column, labels: Labels, config: Outcomes) -> Meaning:
+def _meaning(column: Column, labels: Labels, config: OutcomesConfig) -> Meaning:
     names = dict(zip(labels.keys, labels.names, strict=True))
     yes, no = (frozenset(map(fold, given)) for given in (config.yes, config.no))
     if yes & no:
@@ -97,7 +97,12 @@ def _which_is_yes(column: Column, names: list[str]) -> InputError:
 
 
 def _other_label(
-    column: Column, labels: Labels, config: Outcomes, present: frozenset[str], yes: frozenset[str], no: frozenset[str]
+    column: Column,
+    labels: Labels,
+    config: OutcomesConfig,
+    present: frozenset[str],
+    yes: frozenset[str],
+    no: frozenset[str],
 ) -> str | None:
     """With only the yes named, the commonest other label is the no."""
     uses = dict(zip(labels.keys, np.bincount(labels.codes).tolist(), strict=True))

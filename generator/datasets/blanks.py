@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from generator.config.schema import Outcomes
+from generator.config.schema import OutcomesConfig
 from generator.errors import Ambiguous, Reading, quoted
 from generator.reading.labels import read_labels
 from generator.reading.sheet import Column, Sheet
@@ -13,11 +13,11 @@ _TOO_MANY_FOR_CHANCE = 8
 _UNTICKED = {"false", "☐", "falsch", "faux", "falso", "ложь"}
 
 
-def blank_is_no(column: Column, config: Outcomes) -> bool:
+def blank_is_no(column: Column, config: OutcomesConfig) -> bool:
     return config.blank_means == "no" and not set(read_labels(column).keys) & {*NO, *map(fold, config.no)}
 
 
-def refuse_doubtful_ticks(column: Column, config: Outcomes) -> None:
+def refuse_doubtful_ticks(column: Column, config: OutcomesConfig) -> None:
     """Where only the yeses are marked, an empty cell is either a no or still open."""
     if config.blank_means or "" not in column.texts:
         return
@@ -37,7 +37,7 @@ def refuse_doubtful_ticks(column: Column, config: Outcomes) -> None:
     )
 
 
-def refuse_unused_checkboxes(sheet: Sheet, config: Outcomes, names: list[str]) -> None:
+def refuse_unused_checkboxes(sheet: Sheet, config: OutcomesConfig, names: list[str]) -> None:
     """A spreadsheet saves FALSE for each checkbox that was laid out in advance, below the last real row."""
     if config.blank_means == "no" or len(sheet) < 2 or fold(sheet.column(names[0]).text_at(-1)) not in _UNTICKED:
         return

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from generator.config.schema import Classes
+from generator.config.schema import ClassesConfig
 from generator.datasets.dataset import Dataset
 from generator.datasets.records import Rows
 from generator.errors import Ambiguous, InputError, Reading, quoted
@@ -18,7 +18,7 @@ MOST_CLASSES = 1_000
 _NO_CLASS = BLANK - {"none"}
 
 
-def load(sheet: Sheet, config: Classes) -> Dataset:
+def load(sheet: Sheet, config: ClassesConfig) -> Dataset:
     rows = Rows(sheet, config)
     rows.find_columns()
     for name in (rows.roles["actual"], *rows.roles["predicted"]):
@@ -50,11 +50,11 @@ def load(sheet: Sheet, config: Classes) -> Dataset:
     return dataset
 
 
-def class_key(config: Classes) -> Callable[[str], str]:
+def class_key(config: ClassesConfig) -> Callable[[str], str]:
     return str.strip if config.match_case else fold
 
 
-def _refuse_doubtful_blanks(rows: Rows, config: Classes) -> None:
+def _refuse_doubtful_blanks(rows: Rows, config: ClassesConfig) -> None:
     """A model that answers "NA" may mean North America."""
     said = {fold(text) for name in rows.roles["predicted"] for text in rows.sheet.column(name).texts}
     doubtful = (said & _NO_CLASS) - {"", *map(fold, config.labels), *map(fold, config.ignore)}

@@ -6,7 +6,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from generator.cases import Cases, Codes, Flags, Folds, Scale
-from generator.config.schema import AnyDataset
+from generator.config.schema import AnyConfig
 from generator.reading.sheet import Account, Column
 
 
@@ -24,7 +24,7 @@ class SeriesFacts:
 
 @dataclass(kw_only=True)
 class Dataset:
-    config: AnyDataset
+    config: AnyConfig
     account: Account
     cases: Cases
     # None where the cut depends on whether a threshold has to be learned.

@@ -10,7 +10,7 @@ from statistics import NormalDist
 import numpy as np
 
 from generator.cases import Cases, Flags, Floats, round_scores
-from generator.config.schema import Log
+from generator.config.schema import LogConfig
 from generator.datasets import headers
 from generator.datasets.answers import Meaning
 from generator.datasets.exports import Layout
@@ -34,7 +34,7 @@ class Scene:
     """What stands around the predictions: the rows that are scored, and a sample of every column."""
 
     sheet: Sheet
-    config: Log
+    config: LogConfig
     layout: Layout
     meaning: Meaning
     actual: str

@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow
 
-from generator.config.schema import AnyDataset, Series
+from generator.config.schema import AnyConfig, SeriesConfig
 from generator.datasets import headers
 from generator.datasets.dataset import Dataset
 from generator.datasets.packed import unpacked
@@ -25,14 +25,14 @@ from generator.reading.vocabulary import fold
 _MODULES = {"log": "log", "classes": "classes", "table": "table", "series": "series.loading"}
 
 
-def load(config: AnyDataset, data: Path | Mapping[Any, Any]) -> Dataset:
+def load(config: AnyConfig, data: Path | Mapping[Any, Any]) -> Dataset:
     dataset = _load(config, data)
     # The raw cells are gone now, but Arrow would keep their memory for itself.
     pyarrow.default_memory_pool().release_unused()
     return dataset
 
 
-def _load(config: AnyDataset, data: Path | Mapping[Any, Any]) -> Dataset:
+def _load(config: AnyConfig, data: Path | Mapping[Any, Any]) -> Dataset:
     if isinstance(data, Path):
         fits, expected = partial(_fits, config=config), partial(_is_expected, config=config)
         sheet = read_sheet(Source(data, config.file, config.sheet, config.encoding, fits, expected))
@@ -45,15 +45,15 @@ def _load(config: AnyDataset, data: Path | Mapping[Any, Any]) -> Dataset:
     return dataset
 
 
-def _is_expected(header: str, config: AnyDataset) -> bool:
-    if isinstance(config, Series):
+def _is_expected(header: str, config: AnyConfig) -> bool:
+    if isinstance(config, SeriesConfig):
         return names_a_series_column(header, config)
     return headers.names_a_role(header) or any(fold(header) == fold(name) for _, name in named_columns(config))
 
 
-def _fits(sheet: Sheet, config: AnyDataset) -> bool:
+def _fits(sheet: Sheet, config: AnyConfig) -> bool:
     """Whether this sheet of a workbook could be the one that is meant."""
-    if isinstance(config, Series):
+    if isinstance(config, SeriesConfig):
         return holds_a_series(sheet, config)
     try:
         Rows(unpacked(sheet), config).find_columns()

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from generator.config.schema import Log
+from generator.config.schema import LogConfig
 from generator.datasets import blanks, direction
 from generator.datasets.answers import read_outcomes
 from generator.datasets.dataset import Dataset
@@ -13,7 +13,7 @@ from generator.reading.sheet import Sheet
 from generator.reading.vocabulary import fold
 
 
-def load(sheet: Sheet, config: Log) -> Dataset:
+def load(sheet: Sheet, config: LogConfig) -> Dataset:
     rows = Rows(sheet, config)
     rows.find_columns()
     names = rows.roles["predicted"]
@@ -48,7 +48,7 @@ def load(sheet: Sheet, config: Log) -> Dataset:
     return dataset
 
 
-def _check_scores_mean(config: Log, predicted: list[str]) -> None:
+def _check_scores_mean(config: LogConfig, predicted: list[str]) -> None:
     for name in config.scores_mean if isinstance(config.scores_mean, dict) else ():
         if fold(name) not in map(fold, predicted):
             raise InputError(f"scores_mean: {quoted(name)} is not among the predictors {listed(predicted)}.")

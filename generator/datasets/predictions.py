@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.cases import Flags, Floats, Scale, round_scores
-from generator.config.schema import Log
+from generator.config.schema import LogConfig
 from generator.datasets.answers import UNDECIDED, Meaning, neither_yes_nor_no
 from generator.datasets.headers import names_a_probability
 from generator.errors import Ambiguous, InputError, Reading, listed, quoted, setting
@@ -33,7 +33,7 @@ class Prediction:
     foreign: frozenset[str] = frozenset()
 
 
-def read_predictions(column: Column, meaning: Meaning, config: Log, separator: str | None) -> Prediction:
+def read_predictions(column: Column, meaning: Meaning, config: LogConfig, separator: str | None) -> Prediction:
     sample = {fold(text) for text in column.head(200).texts} - PENDING
     known = meaning.yes | meaning.no | ({"-1"} if sample <= {"1", "-1"} else set())
     is_whole_numbers = all(key.lstrip("-").isdigit() for key in sample)
@@ -52,7 +52,7 @@ def _has_digit(text: str) -> bool:
     return any(character.isdigit() for character in text)
 
 
-def _answers(column: Column, labels: Labels, meaning: Meaning, config: Log) -> Prediction:
+def _answers(column: Column, labels: Labels, meaning: Meaning, config: LogConfig) -> Prediction:
     unknown = set(labels.keys) - meaning.yes - meaning.no - PENDING
     if unknown and not _is_another_no(unknown, labels, meaning, config):
         if 1 < len(unknown) <= 7 and unknown == set(labels.keys) - PENDING:
@@ -66,7 +66,7 @@ def _answers(column: Column, labels: Labels, meaning: Meaning, config: Log) -> P
     return Prediction(np.where(labels.among(blank), np.nan, labels.among(meaning.yes)), "answers", foreign)
 
 
-def _is_another_no(unknown: set[str], labels: Labels, meaning: Meaning, config: Log) -> bool:
+def _is_another_no(unknown: set[str], labels: Labels, meaning: Meaning, config: LogConfig) -> bool:
     if len(unknown) > 1 or labels.among(meaning.no).any():
         return False
     (key,) = unknown
@@ -76,7 +76,7 @@ def _is_another_no(unknown: set[str], labels: Labels, meaning: Meaning, config: 
     return bool(config.yes) and meaning.no <= NO and not UNDECIDED.fullmatch(key)
 
 
-def _which_mean_yes(column: Column, labels: Labels, meaning: Meaning, config: Log) -> InputError:
+def _which_mean_yes(column: Column, labels: Labels, meaning: Meaning, config: LogConfig) -> InputError:
     names = [name for key, name in zip(labels.keys, labels.names, strict=True) if key not in PENDING]
     if all(fold(name) in _BANDS for name in names):
         names.sort(key=lambda name: -_BANDS.index(fold(name)))
@@ -97,7 +97,7 @@ def _which_mean_yes(column: Column, labels: Labels, meaning: Meaning, config: Lo
     )
 
 
-def _scores(column: Column, config: Log, separator: str | None) -> Prediction:
+def _scores(column: Column, config: LogConfig, separator: str | None) -> Prediction:
     # No probability is 1.250 thousand, so a dot needs no second thought here.
     numbers = try_numbers(column, config.decimal, separator if config.scale == "score" else None)
     if numbers.unreadable.any():

@@ -8,7 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generator.cases import Cases, Flags, Floats, Folds
-from generator.config.schema import AnyDataset, Classes, Log, Outcomes, Priced, Records, Table
+from generator.config.schema import (
+    AnyConfig,
+    ClassesConfig,
+    LogConfig,
+    OutcomesConfig,
+    PricedConfig,
+    RowsConfig,
+    TableConfig,
+)
 from generator.datasets import blanks, columns, headers
 from generator.datasets.dataset import Dataset
 from generator.datasets.exports import Layout, recognise
@@ -27,11 +35,11 @@ _MOST_CASES = 1e15
 MOST_PREDICTORS = 100
 
 
-def named_columns(config: Records) -> list[tuple[str, str]]:
+def named_columns(config: RowsConfig) -> list[tuple[str, str]]:
     """Each column that the config names, with its key."""
     keys = ("actual", "predicted", "features", "time", "group", "count", "slices", "show", "latest")
     values = {key: getattr(config, key, None) for key in keys}
-    if isinstance(config, Priced):
+    if isinstance(config, PricedConfig):
         values |= {"cost.miss": config.cost.miss, "cost.false_yes": config.cost.false_yes}
     listed = [(key, name) for key, value in values.items() for name in (value if isinstance(value, list) else [value])]
     return [(key, name) for key, name in listed if isinstance(name, str)]
@@ -42,7 +50,7 @@ class Rows:
     """The rows of a sheet on their way to becoming cases."""
 
     sheet: Sheet
-    config: Log | Classes | Table
+    config: LogConfig | ClassesConfig | TableConfig
     roles: dict[str, Any] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -137,7 +145,7 @@ class Rows:
         ignored = outcomes.among(unwanted | {*map(fold, self.layout.export.ignore)})
         meant = {fold(label) for key in ("yes", "no", "labels") for label in getattr(config, key, [])}
         meant |= {fold(config.words.yes), fold(config.words.no)}
-        if isinstance(config, Outcomes):
+        if isinstance(config, OutcomesConfig):
             blanks.refuse_doubtful_ticks(self.column("actual"), config)
             meant |= {""} if blanks.blank_is_no(self.column("actual"), config) else set()
         pending = outcomes.among(blank - meant) & ~ignored
@@ -156,7 +164,7 @@ class Rows:
             unwanted = {key for key in unwanted if not any(map(str.isdigit, key))}
         return read_labels(self.sheet.column(name)).among(unwanted) if unwanted else np.zeros(len(self.sheet), bool)
 
-    def dataset(self, actual: NDArray[Any], predictions: dict[str, NDArray[Any]], config: AnyDataset) -> Dataset:
+    def dataset(self, actual: NDArray[Any], predictions: dict[str, NDArray[Any]], config: AnyConfig) -> Dataset:
         if "group" not in self.roles:
             unshown = columns.unclaimed(self.sheet, [*self.taken("latest"), *self.roles.get("show", [])])
             known = self.layout.one(self.layout.export.group)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from generator.cases import Cases, Floats, Folds
-from generator.config.schema import Model, Table
+from generator.config.schema import Model, TableConfig
 from generator.datasets import models
 from generator.datasets.answers import read_outcomes
 from generator.datasets.columns import unclaimed
@@ -51,7 +51,7 @@ class TableDataset(Dataset):
     trained: dict[str, TableModel]
 
 
-def load(sheet: Sheet, config: Table) -> Dataset:
+def load(sheet: Sheet, config: TableConfig) -> Dataset:
     rows = Rows(sheet, config)
     rows.find_columns()
     rows.keep_decided()
@@ -112,7 +112,7 @@ def _default_features(rows: Rows, hints: list[str]) -> list[str]:
     return free
 
 
-def _models(rows: Rows, config: Table, hints: list[str]) -> dict[str, Model]:
+def _models(rows: Rows, config: TableConfig, hints: list[str]) -> dict[str, Model]:
     wanted = config.models or _DEFAULT_MODELS
     if "features" not in rows.roles and not all(model.features for model in wanted.values()):
         rows.roles["features"] = _default_features(rows, hints)
@@ -181,7 +181,7 @@ def _with_copies_together(cases: Cases, rows: Rows, features: dict[str, Feature]
     return kept
 
 
-def _folds(rows: Rows, cases: Cases, config: Table) -> Folds:
+def _folds(rows: Rows, cases: Cases, config: TableConfig) -> Folds:
     """Three fifths to train, a fifth to choose, a fifth to score."""
     outer = rows.test_period(cases) or cut(cases, 0.8, config.seed)
     inner = cut(outer.choosing, 0.75, config.seed + 1) if len(outer.choosing) else outer

@@ -10,7 +10,7 @@ from generator.figures.labelling import place_labels, with_room_for_labels
 
 # Drawn for a phone. On a wider screen the theme scales the picture up and its text back down.
 WIDTH = 340
-_MARGIN = {"left": 42, "right": 14, "top": 10, "bottom": 24}
+_MARGIN = {"left": 42, "right": 14, "top": 10, "bottom": 26}
 _PLOT = WIDTH - _MARGIN["left"] - _MARGIN["right"]
 # Colour is never the only cue.
 _SHAPES = {"miss": "triangle-down", "false-yes": "diamond"}
@@ -18,7 +18,7 @@ _STYLE = {
     "view": {"stroke": None},
     "axis": {"title": None, "domain": False, "labelColor": "var(--soft)", "labelFontSize": 12, "labelPadding": 5}
     | {"labelOverlap": True, "labelSeparation": 6, "tickCount": 5},
-    "axisX": {"grid": False, "labelFlush": True, "tickColor": "var(--soft)", "tickSize": 4},
+    "axisX": {"grid": False, "labelFlush": 15, "labelPadding": 7, "tickColor": "var(--soft)", "tickSize": 4},
     "axisY": {"ticks": False, "gridColor": "var(--line)"},
 }
 # Vega would space a compressed scale's ticks evenly in value, which crowds them at its far end.

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from generator.config.schema import Classes, Series
+from generator.config.schema import ClassesConfig, SeriesConfig
 from generator.pipeline.study import Scored, Study
 from generator.wording.formats import counted, exact, joined, named, number, sentence
 from generator.wording.words import Words
@@ -33,13 +33,13 @@ def question(study: Study, name: str) -> str:
     )
 
 
-def definition(config: Series, level: float) -> str:
+def definition(config: SeriesConfig, level: float) -> str:
     return f"{exact(level)} or more" if config.below is None else f"below {exact(level)}"
 
 
 def _series_question(study: Study) -> str | None:
     config, series = study.dataset.config, study.dataset.series
-    if isinstance(config, Series) and series:
+    if isinstance(config, SeriesConfig) and series:
         level = definition(config, (config.at_least or 0) if config.below is None else config.below)
         measure = series.measure if series.measure.islower() else named(series.measure)
         measure = "the value" if measure == "value" else measure
@@ -114,7 +114,7 @@ def predictor_facts(study: Study, words: Words) -> list[Fact]:
         )
     if leaks := dataset.leaks:
         facts.append(Fact("Possible leak", [f"{joined([named(leak) for leak in leaks])}: gives the outcome away."]))
-    pairs = dataset.config.cost.pairs if isinstance(dataset.config, Classes) else []
+    pairs = dataset.config.cost.pairs if isinstance(dataset.config, ClassesConfig) else []
     prices = [
         f"{named(pair.actual)} taken for {named(pair.said)}: {words.money(pair.price)}."
         for pair in pairs[:_MOST_PRICES]
@@ -131,7 +131,7 @@ def published_columns(study: Study) -> str:
         found = [columns.get(key, []) for key in keys]
         return ", ".join(name for each in found for name in (each if isinstance(each, list) else [each]))
 
-    if isinstance(study.dataset.config, Series):
+    if isinstance(study.dataset.config, SeriesConfig):
         return f"the series itself, every value ({names('entity', 'time', 'value') or 'its one row'})"
     parts = {
         "a few mistakes (row number and these columns):": names("actual", "predicted", "show"),

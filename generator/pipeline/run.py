@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from generator.config.schema import BASELINE_NAMES, AnyDataset, Classes
+from generator.config.schema import BASELINE_NAMES, AnyConfig, ClassesConfig
 from generator.datasets import kinds
 from generator.datasets.classes import class_key
 from generator.datasets.dataset import Dataset
@@ -24,7 +24,7 @@ from generator.reading.vocabulary import fold
 _STUDIES: dict[str, type[Scored]] = {"series": SeriesStudy, "table": TableStudy}
 
 
-def run(config: AnyDataset, data: Path | Mapping[Any, Any]) -> Study:
+def run(config: AnyConfig, data: Path | Mapping[Any, Any]) -> Study:
     dataset = kinds.load(config, data)
     if not len(dataset.cases):
         return Study(dataset)
@@ -36,7 +36,7 @@ def run(config: AnyDataset, data: Path | Mapping[Any, Any]) -> Study:
     return _STUDIES.get(config.kind, Scored)(dataset, evaluator, costs, settings)
 
 
-def _settings(config: AnyDataset, predictors: list[str]) -> RuleSettings:
+def _settings(config: AnyConfig, predictors: list[str]) -> RuleSettings:
     if config.kind == "classes":
         return RuleSettings(in_use=_in_use(config, predictors))
     # A series' pairs are too few and too alike for a test of calibration to be trusted.
@@ -58,14 +58,14 @@ def _evaluator(dataset: Dataset, settings: RuleSettings) -> Evaluator:
     return plan(replace(folds, validation=None), dataset.scales, settings)
 
 
-def _costs(config: AnyDataset, classes: list[str]) -> Costs:
+def _costs(config: AnyConfig, classes: list[str]) -> Costs:
     if config.kind == "classes":
         return _class_costs(config, classes)
     miss, false_yes = (1.0 if isinstance(price, str) else price for price in (config.cost.miss, config.cost.false_yes))
     return Costs.yes_no(miss * config.cost.miss_times, false_yes * config.cost.false_yes_times)
 
 
-def _class_costs(config: Classes, classes: list[str]) -> Costs:
+def _class_costs(config: ClassesConfig, classes: list[str]) -> Costs:
     key_of = class_key(config)
     code_of = {key_of(name): code for code, name in enumerate(classes)}
     prices = (1 - np.eye(len(classes))) * config.cost.default
@@ -82,7 +82,7 @@ def _class_costs(config: Classes, classes: list[str]) -> Costs:
     return Costs(prices)
 
 
-def _in_use(config: AnyDataset, predictors: list[str]) -> str | None:
+def _in_use(config: AnyConfig, predictors: list[str]) -> str | None:
     if clash := [name for name in predictors if name in BASELINE_NAMES]:
         raise InputError(f"{quoted(clash[0])} is the name of a built-in baseline. Rename that column or model.")
     if config.against is None:

@@ -17,7 +17,7 @@ _CARD_HEADING = re.compile(r"(?i)#{1,3} +(intended use|uses?|limits?|limitations
 
 
 @dataclass(frozen=True)
-class Text:
+class MarkdownFile:
     """`file` is relative to content/. `source` is what may be published: it has no front matter and no comments."""
 
     file: PurePosixPath
@@ -38,7 +38,7 @@ class Text:
     def line_at(self, offset: int) -> int:
         return self.line_numbers[self.source.count("\n", 0, offset)]
 
-    def for_the_card(self) -> "Text":
+    def for_the_card(self) -> "MarkdownFile":
         """The sections on use and limits, with the definitions they use. Lines keep their numbers."""
         lines, plain, depth = self.source.split("\n"), self.without_code.split("\n"), 0
         kept = []
@@ -59,9 +59,9 @@ class Text:
 @dataclass(frozen=True)
 class Content:
     folder: Path
-    front: Text | None
-    notes: dict[str, Text]
-    pages: list[Text]
+    front: MarkdownFile | None
+    notes: dict[str, MarkdownFile]
+    pages: list[MarkdownFile]
 
 
 def read_content(folder: Path, datasets: list[str]) -> Content:
@@ -85,7 +85,7 @@ def read_content(folder: Path, datasets: list[str]) -> Content:
     return Content(folder, texts.pop("index", None), notes, list(texts.values()))
 
 
-def _read(path: Path, file: PurePosixPath) -> Text | None:
+def _read(path: Path, file: PurePosixPath) -> MarkdownFile | None:
     """None for a draft."""
     shown_as = f"content/{file}"
     source = read_text(path, shown_as)
@@ -94,4 +94,4 @@ def _read(path: Path, file: PurePosixPath) -> Text | None:
         return None
     body = source.split("\n")[front_matter.length :]
     lines = without_comments(dict(enumerate(body, front_matter.length + 1)), shown_as)
-    return Text(file, "\n".join(lines.values()), list(lines), front_matter)
+    return MarkdownFile(file, "\n".join(lines.values()), list(lines), front_matter)

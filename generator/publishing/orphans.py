@@ -5,7 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from generator.errors import InputError, quoted
-from generator.publishing.content import Text
+from generator.publishing.content import MarkdownFile
 from generator.publishing.dialect import parser
 from generator.publishing.git import changes_to
 from generator.textfiles import read_text
@@ -14,7 +14,7 @@ _TABLE = re.compile(r"""\[\s*datasets\s*\.\s*["']?(\w[\w -]*?)["']?\s*[].]""")
 _EMBED_WITHOUT_DATASET = re.compile(r"\{\{\s*(figure|number)\s+[\w-]+\s*\}\}")
 
 
-def check_pages(pages: list[Text], config: Path, earlier: Collection[str]) -> None:
+def check_pages(pages: list[MarkdownFile], config: Path, earlier: Collection[str]) -> None:
     """`earlier` holds the names of the files of this digest's earlier sites, as far as they are known."""
     cards = (name.casefold() for name in earlier if name.endswith("/model-card.md"))
     built = {card.removesuffix("/model-card.md") for card in cards}
@@ -33,7 +33,7 @@ def check_pages(pages: list[Text], config: Path, earlier: Collection[str]) -> No
         raise InputError(*problems)
 
 
-def _problem(text: Text, former_datasets: set[str], has_earlier_site: bool) -> str | None:
+def _problem(text: MarkdownFile, former_datasets: set[str], has_earlier_site: bool) -> str | None:
     way_out = "start it with the three lines ---, page: true and ---"
     if text.file.stem.casefold() in former_datasets:
         sign = f"there was a dataset {quoted(text.file.stem)}"
@@ -51,6 +51,6 @@ def _problem(text: Text, former_datasets: set[str], has_earlier_site: bool) -> s
     )
 
 
-def _reads_as_a_page(text: Text) -> bool:
+def _reads_as_a_page(text: MarkdownFile) -> bool:
     """It has a title, or quotes datasets by name. Notes need neither."""
     return bool(text.front_matter.title) or "{{" in text.without_code or "<h1>" in parser().convert(text.source)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
-from generator.publishing.content import Content, Text
+from generator.publishing.content import Content, MarkdownFile
 from generator.publishing.prose import Prose, Writer
 from generator.publishing.rendered import Rendered
 from generator.publishing.theme import ASSETS, Theme
@@ -42,7 +42,7 @@ def site_files(title: str, datasets: dict[str, Rendered], content: Content, them
             template, site=title, path=path, root="../" * path.count("/"), navigation=navigation, **values
         )
 
-    def prose(text: Text | None, path: str, taken: Collection[str] = ()) -> Prose | None:
+    def prose(text: MarkdownFile | None, path: str, taken: Collection[str] = ()) -> Prose | None:
         return writer.write(text, path, top_heading=2, taken=taken) if text and text.source.strip() else None
 
     cards = sorted(datasets.items(), key=lambda entry: _NEEDS_ATTENTION_FIRST.index(entry[1]["outcome"]))

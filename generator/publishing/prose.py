@@ -17,7 +17,7 @@ from markdown.treeprocessors import Treeprocessor
 from markupsafe import Markup
 
 from generator.errors import Problems, listed, quoted, suggestion
-from generator.publishing.content import Content, Text
+from generator.publishing.content import Content, MarkdownFile
 from generator.publishing.dialect import parser
 from generator.publishing.rendered import Rendered
 from generator.publishing.theme import Theme, markdown_text
@@ -42,9 +42,9 @@ class Writer:
     pages: set[str]
     problems: Problems = field(default_factory=Problems)
     attachments: dict[str, Path] = field(default_factory=dict)
-    _anchors: list[tuple[Text, str, str, str]] = field(default_factory=list)
+    _anchors: list[tuple[MarkdownFile, str, str, str]] = field(default_factory=list)
 
-    def write(self, text: Text, page: str, top_heading: int = 1, taken: Collection[str] = ()) -> Prose:
+    def write(self, text: MarkdownFile, page: str, top_heading: int = 1, taken: Collection[str] = ()) -> Prose:
         """`page` is where the result will stand, and `taken` the ids that its template uses."""
         # What each embed stands for where only plain text will do: in a title, or an image's description.
         plain: dict[str, str] = {}
@@ -83,7 +83,7 @@ class Writer:
         body = Markup(markdown.convert(text.source))
         return Prose(next(iter(titles), ""), body)
 
-    def as_markdown(self, text: Text, page: str) -> str:
+    def as_markdown(self, text: MarkdownFile, page: str) -> str:
         """The source, with what it embeds written out and its links made to work from `page`."""
         parts, end = [], 0
         for match in re.finditer(rf"(?m){_EMBED}|(?:(?<=\]\()|(?<=\]: ))([^\s()<>]+)", text.without_code):
@@ -108,14 +108,14 @@ class Writer:
             if page.endswith(".html") and anchor not in known:
                 self._fault(text, target, f"{page} has no heading {quoted('#' + anchor)}.{suggestion(anchor, known)}")
 
-    def _embedded(self, text: Text, written: str, dataset: Rendered, name: str) -> str:
+    def _embedded(self, text: MarkdownFile, written: str, dataset: Rendered, name: str) -> str:
         if written.split()[0] == "number":
             return self.theme.render("number.html", name=name, number=dataset["quotes"][name])
         if not re.search(rf"(?m)(\A|^\s*\n)\{{\{{{re.escape(written)}\}}\}}\s*(\Z|\n\s*$)", text.source):
             self._fault(text, written, "a figure needs a line of its own, with an empty line before and after it.")
         return dataset["html"][name].replace("<h3>", '<h3 aria-level="2">', 1)
 
-    def _find(self, text: Text, written: str) -> tuple[Rendered, str] | None:
+    def _find(self, text: MarkdownFile, written: str) -> tuple[Rendered, str] | None:
         parts = re.fullmatch(r"\s*(figure|number)\s+(?:(.+)\.)?([\w-]+)\s*", written)
         if not parts:
             self._fault(
@@ -144,7 +144,7 @@ class Writer:
             return None
         return self.datasets[dataset], name
 
-    def _link(self, text: Text, page: str, target: str, is_image: bool) -> str:
+    def _link(self, text: MarkdownFile, page: str, target: str, is_image: bool) -> str:
         if target.startswith("#") and not target.startswith("#fn") and not page.endswith(("model-card.html", ".md")):
             self._anchors.append((text, target, page, unquote(target[1:])))
         if target.startswith(("#", "\x02")):
@@ -189,7 +189,7 @@ class Writer:
             f"#{parts.fragment}" if parts.fragment else ""
         )
 
-    def _fault(self, text: Text, written: str, what: str) -> None:
+    def _fault(self, text: MarkdownFile, written: str, what: str) -> None:
         line = text.line_at(max(text.without_code.find(written), 0))
         self.problems.found.append(f"content/{text.file}, line {line}: {what}")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.cases import Codes, Flags
-from generator.config.schema import Series
+from generator.config.schema import SeriesConfig
 from generator.datasets.series.aggregates import aggregates_among
 from generator.datasets.series.headers import CODE, first_named
 from generator.datasets.series.sources import OWN_FILE, Source
@@ -35,7 +35,7 @@ def read_entities(sheet: Sheet, entity: Column, source: Source) -> Entities:
     return Entities(labels.codes, labels.names, [code.text_at(row) if code else "" for row in first_rows])
 
 
-def without_unwanted(sheet: Sheet, entities: Entities, config: Series, source: Source) -> Sheet:
+def without_unwanted(sheet: Sheet, entities: Entities, config: SeriesConfig, source: Source) -> Sheet:
     aggregates = np.zeros(len(entities.names), bool)
     if not config.keep_aggregates and not config.include:
         aggregates = aggregates_among(entities.names, entities.codes, source is not OWN_FILE)
@@ -51,7 +51,7 @@ def without_unwanted(sheet: Sheet, entities: Entities, config: Series, source: S
     return sheet.without(unwanted[~is_aggregate], "belonged to an entity that is not included")
 
 
-def chosen(names: list[str], codes: list[str], config: Series, file: str) -> Flags:
+def chosen(names: list[str], codes: list[str], config: SeriesConfig, file: str) -> Flags:
     """Which entities `include` and `exclude` let through."""
     known = [(fold(name), fold(code)) for name, code in zip(names, codes, strict=True)]
 

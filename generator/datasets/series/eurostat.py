@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from generator.config.schema import Series
+from generator.config.schema import SeriesConfig
 from generator.datasets.series.cells import as_cells, matching
 from generator.datasets.series.headers import period_columns
 from generator.reading import arrays
@@ -15,7 +15,7 @@ _LEGEND = r"(Special values?|Available flags|Observation flags|Confidentiality f
 _DIMENSION = r"(.+) \((Codes|Labels)\)$"
 
 
-def with_named_dimensions(sheet: Sheet, config: Series) -> Sheet:
+def with_named_dimensions(sheet: Sheet, config: SeriesConfig) -> Sheet:
     periods = period_columns(sheet)
     if not periods or not len(sheet):
         return sheet

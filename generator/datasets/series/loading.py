@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.cases import Codes, Flags, Folds
-from generator.config.schema import Model, Series
+from generator.config.schema import Model, SeriesConfig
 from generator.datasets import models
 from generator.datasets.dataset import Dataset, SeriesFacts
 from generator.datasets.series.forecasting import Forecaster, Periods
@@ -25,7 +25,7 @@ _DEFAULT_MODELS = {
 
 @dataclass(kw_only=True)
 class SeriesDataset(Dataset):
-    config: Series
+    config: SeriesConfig
     forecaster: Forecaster
     periods: Periods
     level: Level
@@ -54,7 +54,7 @@ class SeriesDataset(Dataset):
         )
 
 
-def load(sheet: Sheet, config: Series) -> Dataset:
+def load(sheet: Sheet, config: SeriesConfig) -> Dataset:
     found = read_observations(sheet, config)
     panel = make_panel(found, config)
     questions = Questions(panel, config.horizon)
@@ -100,7 +100,7 @@ def _facts(found: Observations, panel: Panel) -> SeriesFacts:
     )
 
 
-def _periods(questions: Questions, config: Series, sheet: Sheet) -> Periods:
+def _periods(questions: Questions, config: SeriesConfig, sheet: Sheet) -> Periods:
     calendar, period, answered = questions.panel.calendar, questions.period, questions.answered
     asked = np.unique(period[answered])
     validate_until = calendar.last_of(config.validate_until, "validate_until") if config.validate_until else None
@@ -132,7 +132,7 @@ def _periods(questions: Questions, config: Series, sheet: Sheet) -> Periods:
     return Periods(require(train, "training", "Move train_until later."), validation, test)
 
 
-def _require_both_outcomes(actual: Flags, config: Series) -> None:
+def _require_both_outcomes(actual: Flags, config: SeriesConfig) -> None:
     if actual.all() or not actual.any():
         key = "at_least" if config.at_least is not None else "below"
         raise InputError(

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from generator.config.schema import Series
+from generator.config.schema import SeriesConfig
 from generator.datasets.series import headers
 from generator.datasets.series.headers import columns_named, first_named, is_among, other_columns
 from generator.datasets.series.roles import are_twins, repeats
@@ -22,7 +22,7 @@ _FREQUENCIES = {"years": r"\d{4}", "quarters": r"\d{4}\W?Q\d|Q\d\W?\d{4}", "mont
 _NOT_DIMENSIONS = ("structure", "action", "last update")
 
 
-def one_indicator(sheet: Sheet, config: Series, source: Source) -> Sheet:
+def one_indicator(sheet: Sheet, config: SeriesConfig, source: Source) -> Sheet:
     column = first_named(sheet, source.indicator)
     if column is None or not len(sheet) or (config.entity and sheet.column(config.entity) is column):
         return sheet
@@ -43,7 +43,7 @@ def one_indicator(sheet: Sheet, config: Series, source: Source) -> Sheet:
 
 
 def require_one_measure(
-    sheet: Sheet, config: Series, source: Source, entity: Column | None, when: list[Column]
+    sheet: Sheet, config: SeriesConfig, source: Source, entity: Column | None, when: list[Column]
 ) -> None:
     """`when` are the columns that give the period: none in a wide file."""
     key = [entity, *when] if entity else when
@@ -104,17 +104,17 @@ def _dimensions(sheet: Sheet, source: Source, entity: Column | None, when: list[
     ]
 
 
-def _is_listed_in_where(column: Column, config: Series) -> bool:
+def _is_listed_in_where(column: Column, config: SeriesConfig) -> bool:
     """Whether a condition names the values to keep, as in "unit = EUR|ECU"."""
     pattern = rf"\W*{re.escape(column.name)}[`\"' ]*=.*\|"
     return any(re.match(pattern, condition, re.IGNORECASE) for condition in config.where)
 
 
-def _is_measured(column: Column, config: Series) -> bool:
+def _is_measured(column: Column, config: SeriesConfig) -> bool:
     return column.name == config.value or not any(re.search(r"[^\W\d]", text) for text in column.texts)
 
 
-def _which(sheet: Sheet, config: Series, column: Column, *further: Reading) -> Ambiguous:
+def _which(sheet: Sheet, config: SeriesConfig, column: Column, *further: Reading) -> Ambiguous:
     values = list(filter(None, read_labels(column).names))
     # Where a file gives both, the labels follow the codes.
     following = sheet.headers.index(column.name) + 1
@@ -136,6 +136,6 @@ def _meanings(column: Column, titles: Column | None) -> dict[str, str]:
     return meanings
 
 
-def _where(config: Series, column: Column, values: list[str]) -> dict[str, list[str]]:
+def _where(config: SeriesConfig, column: Column, values: list[str]) -> dict[str, list[str]]:
     name = f"`{column.name}`" if re.search("[<>=]", column.name) else column.name
     return {"where": [*config.where, f"{name} = {'|'.join(values)}"]}

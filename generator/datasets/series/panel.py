@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from generator.cases import Codes, Floats
-from generator.config.schema import Series
+from generator.config.schema import SeriesConfig
 from generator.datasets.series import daily
 from generator.datasets.series.periods import MONTHS, YEARS, Calendar
 from generator.datasets.series.shapes import Observations
@@ -33,7 +33,7 @@ class Panel:
         return self.first + int(self.values.shape[1]) - 1
 
 
-def make_panel(found: Observations, config: Series) -> Panel:
+def make_panel(found: Observations, config: SeriesConfig) -> Panel:
     dated = pd.DataFrame({"row": found.rows, "entity": found.entities, "time": found.times, "value": found.values})
     dated = dated.assign(projected=found.projected).dropna(subset="time")
     observed = dated.dropna(subset="value")

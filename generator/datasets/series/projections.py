@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from generator.cases import Floats
-from generator.config.schema import Series
+from generator.config.schema import SeriesConfig
 from generator.datasets.series.cells import commonest
 from generator.datasets.series.headers import first_named
 from generator.errors import Ambiguous, InputError, Reading, quoted
@@ -24,7 +24,7 @@ def imf_edition(sheet: Sheet) -> int | None:
     return int(found[1]) if found else None
 
 
-def imf_last_actual(sheet: Sheet, config: Series) -> Floats:
+def imf_last_actual(sheet: Sheet, config: SeriesConfig) -> Floats:
     """The Outlook's database gives the year for most rows. DataMapper gives only the year of the export."""
     years = np.full(len(sheet), np.nan)
     if column := first_named(sheet, IMF_LAST_ACTUAL):
@@ -41,7 +41,7 @@ def imf_last_actual(sheet: Sheet, config: Series) -> Floats:
     return np.where(unstated, years[~unstated].min(initial=np.inf), years)
 
 
-def oecd_last_actual(sheet: Sheet, config: Series) -> Floats:
+def oecd_last_actual(sheet: Sheet, config: SeriesConfig) -> Floats:
     """The Economic Outlook projects the year of its edition and one or two more, and flags none of them."""
     dataflow = commonest(first_named(sheet, ("structure id", "dataflow"))) or ""
     title = commonest(first_named(sheet, ("structure name",))) or dataflow

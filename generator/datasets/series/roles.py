@@ -3,7 +3,7 @@
 import numpy as np
 
 from generator.cases import Codes
-from generator.config.schema import Series
+from generator.config.schema import SeriesConfig
 from generator.datasets.series import headers
 from generator.datasets.series.cells import bare_numbers
 from generator.datasets.series.headers import columns_named, first_named, is_among, other_columns
@@ -17,7 +17,7 @@ from generator.reading.sheet import Column, Sheet
 PARTS_OF_A_YEAR = ("month", "quarter")
 
 
-def find_time(sheet: Sheet, config: Series, source: Source) -> Column:
+def find_time(sheet: Sheet, config: SeriesConfig, source: Source) -> Column:
     if given := sheet.column(config.time) if config.time else first_named(sheet, source.time):
         return given
     named = columns_named(sheet, headers.TIME)
@@ -35,7 +35,7 @@ def find_time(sheet: Sheet, config: Series, source: Source) -> Column:
     return _only([finest, *rivals], "period", "time")
 
 
-def find_entity(sheet: Sheet, config: Series, source: Source, when: list[Column]) -> Column | None:
+def find_entity(sheet: Sheet, config: SeriesConfig, source: Source, when: list[Column]) -> Column | None:
     """`when` are the columns that give the period: none in a wide file."""
     if config.entity:
         return sheet.column(config.entity)
@@ -65,7 +65,9 @@ def find_entity(sheet: Sheet, config: Series, source: Source, when: list[Column]
     return _only(without_twins(best), "entity", "entity")
 
 
-def find_values(sheet: Sheet, config: Series, source: Source, entity: Column | None, time: Column) -> list[Column]:
+def find_values(
+    sheet: Sheet, config: SeriesConfig, source: Source, entity: Column | None, time: Column
+) -> list[Column]:
     """A series' values are published, so no column is taken on a guess. Several columns are an entity each."""
     if config.value:
         return [sheet.column(config.value)]

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from generator.cases import Codes, Flags, Floats
-from generator.config.schema import Series
+from generator.config.schema import SeriesConfig
 from generator.datasets.series import headers, roles
 from generator.datasets.series.cells import bare_numbers, commonest, flagged_as_forecast
 from generator.datasets.series.entities import chosen, read_entities, without_unwanted
@@ -39,20 +39,20 @@ class Observations:
     vintage: str | None
 
 
-def holds_a_series(sheet: Sheet, config: Series) -> bool:
+def holds_a_series(sheet: Sheet, config: SeriesConfig) -> bool:
     if periods := period_columns(sheet):
         # Eurostat can put the flags on a sheet of their own, under the same headers.
         return any(re.search(r"\d", text) for index in periods for text in sheet.column_at(index).texts)
     return bool(first_named(sheet, (config.time,) if config.time else headers.TIME))
 
 
-def names_a_series_column(header: str, config: Series) -> bool:
+def names_a_series_column(header: str, config: SeriesConfig) -> bool:
     given = filter(None, (config.entity, config.time, config.value))
     names = (*headers.ENTITY, *headers.CODE, *headers.TIME, *headers.INDICATOR, *headers.VALUE, *given)
     return ":" not in header and plain(header) in map(plain, names)
 
 
-def read_observations(sheet: Sheet, config: Series) -> Observations:
+def read_observations(sheet: Sheet, config: SeriesConfig) -> Observations:
     source = source_of(sheet)
     sheet = source.tidy(sheet, config)
     periods = period_columns(sheet)
@@ -79,7 +79,12 @@ def read_observations(sheet: Sheet, config: Series) -> Observations:
 
 
 def _observations(
-    sheet: Sheet, config: Series, source: Source, entity: Column | None, when: list[Column], measured: list[Column]
+    sheet: Sheet,
+    config: SeriesConfig,
+    source: Source,
+    entity: Column | None,
+    when: list[Column],
+    measured: list[Column],
 ) -> Observations:
     """Each array is first a grid, with a line for each measured column and a place for each row."""
     values = _values(measured, sheet, config, source)
@@ -124,7 +129,7 @@ def _measure(sheet: Sheet, source: Source, entity: Column | None, value_header: 
     return "value" if plain(value_header) == "obsvalue" else value_header
 
 
-def _time_columns(sheet: Sheet, time: Column, config: Series) -> list[Column]:
+def _time_columns(sheet: Sheet, time: Column, config: SeriesConfig) -> list[Column]:
     """A column of years may have the month or the quarter in a column beside it."""
     part = first_named(sheet, roles.PARTS_OF_A_YEAR)
     if part is None or part is time:
@@ -134,7 +139,7 @@ def _time_columns(sheet: Sheet, time: Column, config: Series) -> list[Column]:
     return [time, part] if holds_years else [time]
 
 
-def _row_times(when: list[Column], has_value: Flags, config: Series) -> Times:
+def _row_times(when: list[Column], has_value: Flags, config: SeriesConfig) -> Times:
     times = read_dates(when[0], config.date_order)
     if (undated := np.isnat(times) & has_value.any(axis=0)).any():
         raise when[0].fault(undated, "gives no period for this row's value", "Fill it in, or remove the row.")
@@ -158,7 +163,7 @@ def _months_into_the_year(part: Column) -> Codes:
     return months[part.distinct[0]] % 12
 
 
-def _header_times(measured: list[Column], has_value: Flags, config: Series) -> Times:
+def _header_times(measured: list[Column], has_value: Flags, config: SeriesConfig) -> Times:
     filled = [column.name for column, own in zip(measured, has_value, strict=True) if own.any()]
     if len(kinds := by_frequency(filled)) > 1:
         raise InputError(
@@ -167,7 +172,7 @@ def _header_times(measured: list[Column], has_value: Flags, config: Series) -> T
     return np.array([[read_date(column.name, "header", config.date_order)] for column in measured])
 
 
-def _values(measured: list[Column], sheet: Sheet, config: Series, source: Source) -> Floats:
+def _values(measured: list[Column], sheet: Sheet, config: SeriesConfig, source: Source) -> Floats:
     problems = Problems()
     bare = [bare_numbers(column, source.flags_its_values) for column in measured]
     read = [problems.attempt(partial(read_numbers, column, config.decimal, sheet.separator)) for column in bare]

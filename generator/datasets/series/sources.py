@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.cases import Floats
-from generator.config.schema import Series
+from generator.config.schema import SeriesConfig
 from generator.datasets.series import eurostat, projections
 from generator.datasets.series.cells import commonest, matching
 from generator.datasets.series.headers import INDICATOR, Names, first_named, plain
@@ -14,11 +14,11 @@ from generator.reading.dates import is_date
 from generator.reading.sheet import Sheet
 
 
-def _as_it_is(sheet: Sheet, config: Series) -> Sheet:
+def _as_it_is(sheet: Sheet, config: SeriesConfig) -> Sheet:
     return sheet
 
 
-def _no_last_year(sheet: Sheet, config: Series) -> Floats:
+def _no_last_year(sheet: Sheet, config: SeriesConfig) -> Floats:
     return np.full(len(sheet), np.inf)
 
 
@@ -37,9 +37,9 @@ class Source:
     leads_with_dimensions: bool = False
     flags_its_values: bool = False
     title_heads_the_entities: bool = False
-    tidy: Callable[[Sheet, Series], Sheet] = _as_it_is
+    tidy: Callable[[Sheet, SeriesConfig], Sheet] = _as_it_is
     # For each row, the last year that is not a projection.
-    last_actual: Callable[[Sheet, Series], Floats] = _no_last_year
+    last_actual: Callable[[Sheet, SeriesConfig], Floats] = _no_last_year
 
 
 def _has(sheet: Sheet, *names: str) -> bool:
@@ -73,11 +73,11 @@ def _is_owid(sheet: Sheet) -> bool:
     return [plain(header) for header in sheet.headers[:3]] in (["entity", "code", "year"], ["entity", "code", "day"])
 
 
-def _without_imf_footer(sheet: Sheet, config: Series) -> Sheet:
+def _without_imf_footer(sheet: Sheet, config: SeriesConfig) -> Sheet:
     return sheet.without(matching(sheet.column_at(0), projections.IMF_FOOTER), "held totals or notes")
 
 
-def _without_antiquity(sheet: Sheet, config: Series) -> Sheet:
+def _without_antiquity(sheet: Sheet, config: SeriesConfig) -> Sheet:
     """Long-run charts begin with years such as -10000 and 1000."""
     years = sheet.column_at(2)
     is_early = np.array([text.lstrip("-").isdigit() and not is_date(text) for text in years.texts], bool)
