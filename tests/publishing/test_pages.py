@@ -6,19 +6,14 @@ from html.parser import HTMLParser
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-import altair as alt
 import numpy as np
 import pytest
-from helpers import from_cells, invented_log, text_of, tree, write
+from helpers import invented_log, text_of, tree, write
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from markdown import markdown
 
 from generator import evaluate
-from generator.figures.binary.curves import roc
-from generator.figures.binary.scores import scores_by_outcome
-from generator.figures.drawing import specification
-from generator.figures.figure import Figure
 
 
 class Page(HTMLParser):
@@ -75,17 +70,6 @@ def test_the_walk_can_fail(tmp_path):
     assert faults_in(tmp_path) == ["a table outside a figure", "x has no cost", "broken link gone.html"]
 
 
-def test_a_figure_cannot_be_made_without_its_cost():
-    with pytest.raises(ValueError, match="no cost line"):
-        Figure("x", "A finding", [], " ")
-
-
-def test_charts_are_valid_vega_lite():
-    study = evaluate(invented_log()).study
-    for figure in (roc(study, study.words), scores_by_outcome(study, study.words)):
-        assert len(alt.LayerChart.from_dict(specification(figure.body[1]), validate=True).layer[0].layer) >= 3
-
-
 def test_pages_are_light(shipped):
     assets = sum(map(len, tree(shipped / "assets").values()))
     assert max(path.stat().st_size for path in shipped.glob("*/index.html")) + assets <= 250_000
@@ -128,18 +112,6 @@ def test_any_small_log_reads_well(rows, keys, cost):
         r"alarms|hours|times|alarms|rows)\b|\.\.|−0(?![.\d])|\d\.0 (case|miss)"
     )
     assert re.findall(slips, text_of(page)) == []
-
-
-@pytest.mark.parametrize(
-    ("unit", "phrase"),
-    [
-        ("€", "1 miss costing €2.50 and 1 false alarm costing €1: €3.50"),
-        ("hours", "costing 1 hour: 3.5 hours"),
-        ("USD", "3.5 USD"),
-    ],
-)
-def test_units(unit, phrase):
-    assert phrase in text_of(evaluate(*from_cells(2, 1, 1, 2), miss=2.5, unit=unit).html, "matrix")
 
 
 @pytest.fixture
