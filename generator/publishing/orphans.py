@@ -6,7 +6,6 @@ from pathlib import Path
 
 from generator.errors import InputError, quoted
 from generator.publishing.content import MarkdownFile
-from generator.publishing.dialect import parser
 from generator.publishing.git import changes_to
 from generator.textfiles import read_text
 
@@ -29,19 +28,17 @@ def check_pages(pages: list[MarkdownFile], config: Path, earlier: Collection[str
         return
     # A table that is commented out counts too.
     configured = {name.casefold() for name in _TABLE.findall(read_text(config, config.name) + changes_to(config))}
-    if problems := [problem for text in doubted if (problem := _problem(text, built | configured, bool(earlier)))]:
+    if problems := [problem for text in doubted if (problem := _problem(text, built | configured))]:
         raise InputError(*problems)
 
 
-def _problem(text: MarkdownFile, former_datasets: set[str], has_earlier_site: bool) -> str | None:
+def _problem(text: MarkdownFile, former_datasets: set[str]) -> str | None:
     way_out = "start it with the three lines ---, page: true and ---"
     if text.file.stem.casefold() in former_datasets:
         sign = f"there was a dataset {quoted(text.file.stem)}"
     elif embed := _EMBED_WITHOUT_DATASET.search(text.without_code):
         sign = f"{embed[0]} on line {text.line_at(embed.start())} names no dataset"
         way_out = "write {{ number DATASET.NAME }} and {{ figure DATASET.NAME }}"
-    elif not has_earlier_site and not _reads_as_a_page(text):
-        sign, way_out = "it has no title", "start it with a heading, as in # Title"
     else:
         return None
     return (
@@ -49,8 +46,3 @@ def _problem(text: MarkdownFile, former_datasets: set[str], has_earlier_site: bo
         f"page. To keep it private, rename it to _{text.file}. If the dataset has a new name, give the file that name. "
         f"To publish it as a page, {way_out}."
     )
-
-
-def _reads_as_a_page(text: MarkdownFile) -> bool:
-    """It has a title, or quotes datasets by name. Notes need neither."""
-    return bool(text.front_matter.title) or "{{" in text.without_code or "<h1>" in parser().convert(text.source)

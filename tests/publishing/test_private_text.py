@@ -164,9 +164,8 @@ def test_nor_in_the_preview(digest):
         assert (preview.state[1], "content/two.md" in preview.state[2][0]) == ({}, True)
 
 
-@pytest.mark.parametrize("notes", ["A secret.", "## Limits\n\n```\n# secret\n```", "# A secret\n\n{{ number bill }}"])
-def test_nor_when_only_the_file_shows_it(cli, digest, notes):
-    write("content/gone.md", notes)
+def test_nor_when_only_the_file_shows_it(cli, digest):
+    write("content/gone.md", "# A secret\n\n{{ number bill }}")
     ran = cli("build")
     assert (ran.code, "_gone.md" in ran.err) == (2, True)
 
@@ -184,9 +183,10 @@ def test_nor_when_only_the_config_or_its_history_shows_it(cli, digest):
 
 def test_other_files_are_still_pages(cli, digest):
     write("content/about.md", "About\n=====")
+    write("content/plain.md", "No title, no embeds, and no earlier site.")
     write("content/posts/two.md", "No title.")
     write("content/story.md", "No title, but {{ number one.bill }}.")
     assert cli("build").code == 0
     write("content/later.md", "No title, but the last site had no such dataset.")
     assert cli("build").code == 0
-    assert {"about.html", "posts/two.html", "story.html", "later.html"} <= set(tree("site"))
+    assert {"about.html", "plain.html", "posts/two.html", "story.html", "later.html"} <= set(tree("site"))
