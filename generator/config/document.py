@@ -9,6 +9,8 @@ from typing import Any
 from generator.errors import InputError
 from generator.textfiles import read_text
 
+_PERIOD_KEYS = ("train_until", "validate_until", "test_from")
+
 
 @dataclass(frozen=True)
 class Document:
@@ -35,9 +37,20 @@ def read_document(path: Path) -> Document:
             "or look at a single log with `report FILE`."
         )
     try:
-        return Document(path, tomllib.loads(read_text(path, path.name)))
+        text = read_text(path, path.name)
+        return Document(path, _with_periods_as_typed(tomllib.loads(text), tomllib.loads(text, parse_float=str)))
     except (ValueError, RecursionError) as error:
         raise InputError(
             f'{path.name}: not valid TOML: {error}. Put text in straight quotes ("like this"), '
             "write paths with / and give each key once."
         ) from None
+
+
+def _with_periods_as_typed(tables: dict[str, Any], typed: dict[str, Any]) -> dict[str, Any]:
+    """A bare 2010.10 is October, and as a number it would lose its last zero. `typed` has its decimals as text."""
+    for key, value in tables.items():
+        if isinstance(value, dict):
+            _with_periods_as_typed(value, typed[key])
+        elif key in _PERIOD_KEYS:
+            tables[key] = typed[key]
+    return tables
