@@ -13,9 +13,13 @@ T = TypeVar("T")
 class InputError(Exception):
     """Something the user can mend. Each problem names its place and its fix."""
 
-    def __init__(self, *problems: str) -> None:
+    def __init__(self, *problems: str, choices: dict[str, list[str]] | None = None) -> None:
+        """`choices` holds, by problem, the lines to show under it: commands or keys to paste."""
         super().__init__("\n".join(problems))
-        self.problems = problems
+        self.problems, self.choices = problems, choices or {}
+
+    def lines(self, label: str = "error: ") -> list[str]:
+        return [line for problem in self.problems for line in (label + problem, *self.choices.get(problem, ()))]
 
 
 @dataclass(frozen=True)
@@ -37,12 +41,20 @@ class Ambiguous(InputError):
         super().__init__(" ".join([cause, *fixes]))
         self.cause, self.readings = cause, readings
 
+    def to_paste(self, advice: str, spelled: Callable[[dict[str, Any]], list[str]]) -> InputError:
+        """The question with each reading set out below it. `spelled` gives the lines that choose a reading's keys."""
+        problem, lines = f"{self.cause} {advice}", []
+        for reading in self.readings:
+            lines += [f"If {reading.meaning}:", *(f"  {line}" for line in spelled(reading.keys))]
+        return InputError(problem, choices={problem: lines})
+
 
 class Problems:
     """Gathers the problems of independent steps, so that one run reports them all."""
 
     def __init__(self) -> None:
         self.found: list[str] = []
+        self._choices: dict[str, list[str]] = {}
         self._ambiguities: list[Ambiguous] = []
 
     @contextmanager
@@ -51,6 +63,7 @@ class Problems:
             yield
         except InputError as error:
             self.found.extend(prefix + problem for problem in error.problems)
+            self._choices |= {prefix + problem: lines for problem, lines in error.choices.items()}
             if isinstance(error, Ambiguous) and not prefix:
                 self._ambiguities.append(error)
 
@@ -64,7 +77,7 @@ class Problems:
         if self.found and len(self._ambiguities) == len(self.found):
             raise self._ambiguities[0]
         if self.found:
-            raise InputError(*dict.fromkeys(self.found))
+            raise InputError(*dict.fromkeys(self.found), choices=self._choices)
 
 
 def quoted(text: object) -> str:

@@ -19,7 +19,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         return int(options.command(options))
     except InputError as error:
-        _complain([*(f"error: {problem}" for problem in error.problems), *getattr(error, "__notes__", ())])
+        _complain(error.lines())
         return 2
     except KeyboardInterrupt:
         return 130

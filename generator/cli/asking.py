@@ -24,14 +24,14 @@ def settled(options: Namespace, attempt: Callable[[dict[str, Any]], T]) -> tuple
         except Ambiguous as question:
             picked = _picked(question) if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else None
             if picked is None:
-                error = InputError(f"{question.cause} Run the command that fits.")
-                for reading in question.readings:
-                    error.add_note(f"If {reading.meaning}:")
-                    error.add_note(f"  {_command(options, keys | reading.keys)}")
-                raise error from None
+                raise _as_commands(question, options, keys) from None
             keys = keys | picked.keys
             warn("To go straight there next time:")
             warn(f"  {_command(options, keys)}")
+
+
+def _as_commands(question: Ambiguous, options: Namespace, keys: dict[str, Any]) -> InputError:
+    return question.to_paste("Run the command that fits.", lambda added: [_command(options, keys | added)])
 
 
 def _picked(question: Ambiguous) -> Reading | None:

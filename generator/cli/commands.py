@@ -172,6 +172,7 @@ def fetch(options: Namespace) -> int:
 def check(options: Namespace) -> int:
     """Fail when a dataset breaks a limit in its require table, or a table's feature likely leaks."""
     from generator.config.document import read_document
+    from generator.config.editing import offering_keys
     from generator.config.validation import validate
     from generator.figures.summary import rows_line
     from generator.pipeline.run import run
@@ -183,7 +184,7 @@ def check(options: Namespace) -> int:
     problems, results = Problems(), []
     for name, config in checked.items():
         progress(f"checking {name}")
-        with problems.gather(f"{document.path.name}, datasets.{name}: "):
+        with problems.gather(f"{document.path.name}, datasets.{name}: "), offering_keys(name):
             study = run(config, document.locate(config.file))
             for note in (rows_line(study), *study.dataset.hints):
                 say(f"{name}: {note}")

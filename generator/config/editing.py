@@ -1,15 +1,17 @@
-"""Appends a dataset to digest.toml, leaving every byte that was there."""
+"""Keys written as TOML: appended to digest.toml by `add`, or offered to the user to paste there."""
 
 import json
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import tomlkit
 
 from generator.config.validation import RESERVED_NAMES
-from generator.errors import InputError
+from generator.errors import Ambiguous, InputError
 
 
 def name_for(file: Path, taken: list[str]) -> str:
@@ -22,13 +24,12 @@ def name_for(file: Path, taken: list[str]) -> str:
 
 
 def with_dataset(existing: bytes, name: str, table: dict[str, Any]) -> bytes:
-    lines = [
-        f"[datasets.{tomlkit.key(name).as_string()}]",
-        *(f"{key} = {_written(value)}" for key, value in table.items()),
-    ]
+    """Every byte that was there stays."""
+    lines = [_heading(name), *_pairs(table), ""]
+    if existing:
+        lines = ["", *lines] if existing.endswith(b"\n") else ["", "", *lines]
     line_end = "\r\n" if b"\r\n" in existing else "\n"
-    gap = line_end * (0 if not existing else 1 if existing.endswith(b"\n") else 2)
-    joined = existing + (gap + line_end.join(lines) + line_end).encode()
+    joined = existing + line_end.join(lines).encode()
     try:
         tomllib.loads(joined.decode("utf-8-sig"))
     except tomllib.TOMLDecodeError:
@@ -38,13 +39,27 @@ def with_dataset(existing: bytes, name: str, table: dict[str, Any]) -> bytes:
     return joined
 
 
+@contextmanager
+def offering_keys(name: str) -> Iterator[None]:
+    """Turns a question about this dataset's file into the keys that would settle it."""
+    try:
+        yield
+    except Ambiguous as question:
+        advice = f"Paste the keys that fit under {_heading(name)}, in place of any of the same name."
+        raise question.to_paste(advice, _pairs) from None
+
+
+def _heading(name: str) -> str:
+    return f"[datasets.{tomlkit.key(name).as_string()}]"
+
+
+def _pairs(table: dict[str, Any]) -> list[str]:
+    return [f"{tomlkit.key(key).as_string()} = {_written(value)}" for key, value in table.items()]
+
+
 def _written(value: Any) -> str:
     if isinstance(value, dict):
-        return (
-            "{ "
-            + ", ".join(f"{tomlkit.key(key).as_string()} = {_written(inner)}" for key, inner in value.items())
-            + " }"
-        )
+        return "{ " + ", ".join(_pairs(value)) + " }"
     if isinstance(value, list):
         return "[" + ", ".join(map(_written, value)) + "]"
     # TOML 1.0 has no short escape for this character, though tomlkit writes one.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 
 from generator.config.document import Document, read_document
@@ -67,7 +68,9 @@ def _datasets(document: Document, theme: Theme, cache: Cache, progress: Progress
     keys = {}
     for name, path in paths.items():
         is_readable = cache.enabled and 0 <= stamps[name][0] <= MOST_BYTES
-        keys[name] = cache.key(name, tables[name], file_digest(path) if is_readable else None)
+        # A series may leave out the periods that are not over yet, and a period can end with any month.
+        month = f"{date.today():%Y-%m}" if tables[name].get("kind") == "series" else None
+        keys[name] = cache.key(name, tables[name], month, file_digest(path) if is_readable else None)
     found = {name: cache.get(key) for name, key in keys.items()}
     for name, rendered in _render([name for name in tables if found[name] is None], document, theme, progress).items():
         found[name] = rendered
@@ -83,6 +86,7 @@ def _render(names: list[str], document: Document, theme: Theme, progress: Progre
     from generator.publishing.engine import engine
 
     engine()
+    from generator.config.editing import offering_keys
     from generator.config.validation import validate_dataset
     from generator.pipeline.run import run
     from generator.publishing.rendering import Draft
@@ -90,7 +94,7 @@ def _render(names: list[str], document: Document, theme: Theme, progress: Progre
     problems, drafts = Problems(), {}
     for place, name in enumerate(names, 1):
         progress(f"evaluating {name} ({place} of {len(names)})")
-        with problems.gather(f"{document.path.name}, datasets.{name}: "):
+        with problems.gather(f"{document.path.name}, datasets.{name}: "), offering_keys(name):
             config = validate_dataset(document.tables["datasets"][name])
             study = run(config, document.locate(config.file))
             if not problems.found:

@@ -27,7 +27,7 @@ class Preview:
     def __init__(self, config: Path, say: Callable[[str], None]) -> None:
         self._config, self._say = config, say
         # One tuple, so that a request never sees half of an update.
-        self.state: tuple[str, dict[str, bytes], tuple[str, ...]] = ("", {}, ())
+        self.state: tuple[str, dict[str, bytes], list[str]] = ("", {}, [])
         self._seen: object = None
         self._last_built: set[str] = set()
 
@@ -39,15 +39,13 @@ class Preview:
         try:
             built = build(self._config, earlier=self._last_built)
         except Exception as error:
-            problems = error.problems if isinstance(error, InputError) else (described(error),)
-            self.state = (uuid4().hex, {}, problems)
-            for problem in problems:
-                self._say(f"error: {problem}")
+            shown = error if isinstance(error, InputError) else InputError(described(error))
+            self.state, lines = (uuid4().hex, {}, shown.lines(label="")), shown.lines()
         else:
-            self.state = (uuid4().hex, built.files, ())
+            self.state, lines = (uuid4().hex, built.files, []), list(built.summary())
             self._last_built = set(built.files)
-            for line in built.summary():
-                self._say(line)
+        for line in lines:
+            self._say(line)
 
     def _sources(self) -> list[tuple[Path, int, int]]:
         """Polling these few files also follows data that lies outside the folder, or is saved by replacing it."""

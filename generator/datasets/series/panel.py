@@ -10,7 +10,6 @@ from generator.config.schema import SeriesConfig
 from generator.datasets.series import daily
 from generator.datasets.series.periods import MONTHS, YEARS, Calendar
 from generator.datasets.series.shapes import Observations
-from generator.datasets.series.sources import OWN_FILE
 from generator.errors import InputError, listed, quoted
 from generator.reading import limits
 
@@ -35,7 +34,7 @@ class Panel:
 
 def make_panel(found: Observations, config: SeriesConfig) -> Panel:
     dated = pd.DataFrame({"row": found.rows, "entity": found.entities, "time": found.times, "value": found.values})
-    dated = dated.assign(projected=found.projected).dropna(subset="time")
+    dated = dated.assign(projected=found.projected, published=found.published).dropna(subset="time")
     observed = dated.dropna(subset="value")
     frequent = daily.is_frequent(observed)
     calendar = MONTHS if frequent.any() else Calendar.of(observed.time.to_numpy())
@@ -45,10 +44,9 @@ def make_panel(found: Observations, config: SeriesConfig) -> Panel:
 
     partial = daily.in_part_months(observed[frequent], dated[dated.value.isna()])
     partial = partial.reindex(observed.index, fill_value=False)
-    projected = observed.projected & ~partial
-    if found.source is not OWN_FILE:
-        # What a publisher gives for a period that is not over can only be a projection.
-        projected |= ~partial & (observed.period >= calendar.periods(np.array([np.datetime64("today")]))[0])
+    # A value that was published before its period was over can only be a projection.
+    too_early = observed.published.dt.to_period(calendar.frequency) <= observed.time.dt.to_period(calendar.frequency)
+    projected = (observed.projected | (too_early & ~frequent)) & ~partial
     _say_what_was_done(found, calendar, bool(frequent.any()), observed.period[partial], observed.period[projected])
     rows = observed.row.to_numpy()
     set_aside = {"were projections": rows[projected], "covered only part of a month": rows[partial]}

@@ -1,6 +1,7 @@
 """Where a source's projections begin, when it does not flag them one by one."""
 
 import re
+from datetime import date
 
 import numpy as np
 
@@ -9,12 +10,34 @@ from generator.config.schema import SeriesConfig
 from generator.datasets.series.cells import commonest
 from generator.datasets.series.headers import first_named
 from generator.errors import Ambiguous, InputError, Reading, quoted
+from generator.reading.dates import Times, is_date, read_date
 from generator.reading.sheet import Sheet
 
 IMF_LAST_ACTUAL = ("estimates start after", "latest actual annual data")
 IMF_FOOTER = r"(?:© ?IMF|International Monetary Fund),.*?(\d{4})"
 # The OECD's Economic Outlook comes twice a year: numbers 119 and 120 are those of 2026.
 _YEAR_BEFORE_FIRST_OUTLOOK = 1966
+_LAST_UPDATED = re.compile(r"Last Updated(?: Date)?:?\s+(\d[\d/.-]+\d)", re.IGNORECASE)
+
+
+def vintage(sheet: Sheet) -> str | None:
+    """The day of the publisher's last update, as the file writes it."""
+    stated = _LAST_UPDATED.search(sheet.preamble)
+    return stated[1] if stated else commonest(first_named(sheet, ("last updated",)))
+
+
+def published_on(sheet: Sheet) -> Times:
+    """For each row, the day of the publisher's last update. Today stands in only where the file gives none."""
+    if column := first_named(sheet, ("last updated", "last update")):
+        return np.array([_day_or_today(text) for text in column.texts], "datetime64[s]")[column.distinct[0]]
+    return np.full(len(sheet), _day_or_today(vintage(sheet) or ""), "datetime64[s]")
+
+
+def _day_or_today(text: str) -> np.datetime64:
+    """Of the two days that 05/09/2024 could be, the later: it takes nothing that happened for a projection."""
+    if not is_date(text):
+        return np.datetime64(date.today())
+    return max(read_date(text, "last updated", order) for order in ("day-first", "month-first"))
 
 
 def imf_edition(sheet: Sheet) -> int | None:

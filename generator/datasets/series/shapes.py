@@ -8,7 +8,7 @@ import numpy as np
 
 from generator.cases import Codes, Flags, Floats
 from generator.config.schema import SeriesConfig
-from generator.datasets.series import headers, roles
+from generator.datasets.series import headers, projections, roles
 from generator.datasets.series.cells import bare_numbers, commonest, flagged_as_forecast
 from generator.datasets.series.entities import chosen, read_entities, without_unwanted
 from generator.datasets.series.headers import first_named, is_among, period_columns, plain
@@ -18,8 +18,6 @@ from generator.errors import InputError, Problems, quoted
 from generator.reading.dates import Times, is_date, read_date, read_dates
 from generator.reading.numbers import read_numbers
 from generator.reading.sheet import Column, Sheet
-
-_VINTAGE = re.compile(r"Last Updated(?: Date)?:?\s+(\d[\d/-]+)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,8 @@ class Observations:
     times: Times
     values: Floats
     projected: Flags
+    # When a publisher gave the value. NaT in the user's own file, and in one that says where its projections begin.
+    published: Times
     entities: Codes
     names: list[str]
     columns: dict[str, str | list[str]]
@@ -90,9 +90,12 @@ def _observations(
     values = _values(measured, sheet, config, source)
     has_value = ~np.isnan(values)
     times = _row_times(when, has_value, config) if when else _header_times(measured, has_value, config)
-    projected = times.astype("datetime64[Y]").view(np.int64) + 1970 > source.last_actual(sheet, config)
+    last_actual = source.last_actual(sheet, config)
+    projected = times.astype("datetime64[Y]").view(np.int64) + 1970 > last_actual
+    published = np.full(len(sheet), "NaT", "datetime64[s]")
     if source is not OWN_FILE:
         projected = projected | _flagged(sheet, measured, source)
+        published = np.where(np.isinf(last_actual), projections.published_on(sheet), published)
 
     columns: dict[str, str | list[str]] = {"time": when[0].name} if when else {}
     if when and len(measured) == 1:
@@ -110,11 +113,12 @@ def _observations(
         entities = np.arange(len(names))[:, np.newaxis]
         values = np.where(chosen(names, names, config, sheet.file)[entities], values, np.nan)
 
-    stated = _VINTAGE.search(sheet.preamble)
-    vintage = stated[1] if stated else commonest(first_named(sheet, ("last updated",)))
-    grids = np.broadcast_arrays(np.arange(len(sheet)), times, values, projected, entities)
-    rows, times, values, projected, entities = (grid.ravel() for grid in grids)
-    return Observations(sheet, source, rows, times, values, projected, entities, names, columns, measure, vintage)
+    grids = np.broadcast_arrays(np.arange(len(sheet)), times, values, projected, published, entities)
+    rows, times, values, projected, published, entities = (grid.ravel() for grid in grids)
+    vintage = projections.vintage(sheet)
+    return Observations(
+        sheet, source, rows, times, values, projected, published, entities, names, columns, measure, vintage
+    )
 
 
 def _place(sheet: Sheet, column: Column) -> int:
