@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 from generator.errors import InputError, quoted
 
-_OPENING = re.compile(r"(?s)(?>\s|<!--.*?-->)*+(---|\+\+\+)[ \t]*\n")
+# Blank lines and comments may come first. Some tools write a longer fence, or name the language after it.
+_OPENING = re.compile(r"(?s)(?>\s|<!--.*?-->)*+(---|\+\+\+)[-+]*[ \t]*(?:ya?ml|toml)?[ \t]*\n")
 _CLOSING = {"---": re.compile(r"(?m)^(---+|\.\.\.)[ \t]*$"), "+++": re.compile(r"(?m)^\+\+\++[ \t]*$")}
 # A key, then its value with the indented lines that continue it.
 _ENTRY = re.compile(r"""(?m)^["']?(\w[\w -]*?)["']?[ \t]*[:=](?!//)(.*(?:\n+[ \t].*)*)""")

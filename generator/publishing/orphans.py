@@ -9,7 +9,9 @@ from generator.publishing.content import MarkdownFile
 from generator.publishing.git import changes_to
 from generator.textfiles import read_text
 
-_TABLE = re.compile(r"""\[\s*datasets\s*\.\s*["']?(\w[\w -]*?)["']?\s*[].]""")
+_NAME = r"""["']?(\w[\w -]*?)["']?"""
+# As in [datasets.NAME] or datasets.NAME.file, and as in NAME = { file = ... } under [datasets].
+_DATASET_NAMED = re.compile(rf"\bdatasets\s*\.\s*{_NAME}\s*[].=]|{_NAME}\s*(?:\.|=\s*\{{.*\b)file\s*=")
 _EMBED_WITHOUT_DATASET = re.compile(r"\{\{\s*(figure|number)\s+[\w-]+\s*\}\}")
 
 
@@ -27,7 +29,8 @@ def check_pages(pages: list[MarkdownFile], config: Path, earlier: Collection[str
     if not doubted:
         return
     # A table that is commented out counts too.
-    configured = {name.casefold() for name in _TABLE.findall(read_text(config, config.name) + changes_to(config))}
+    ever_written = read_text(config, config.name) + changes_to(config)
+    configured = {(found[1] or found[2]).casefold() for found in _DATASET_NAMED.finditer(ever_written)}
     if problems := [problem for text in doubted if (problem := _problem(text, built | configured))]:
         raise InputError(*problems)
 

@@ -91,11 +91,12 @@ def test_owid_keeps_every_country(load):
         *("Micronesia (country),FSM", "England,", "American Samoa,ASM", "Sudan (former),OWID_SDN"),
     ]
     groups = ["Africa,", "Asia (excl. China and India),", "Europe,OWID_EUR", "Americas (WHO),WHO_AMR", "Non-OECD,"]
+    groups += ["OPEC,", "Non-OPEC,"]
     data = long("Entity,Code,Year,Rate", *((f"{each},{{y}},{{v}}", ONE) for each in countries + groups))
     dataset = load(data + "England,,-10000,3\n")
     assert series(dataset) == {each.split(",")[0]: ONE for each in countries}
     assert (dataset.series.entity, dataset.series.measure) == ("country", "Rate")
-    assert len(series(load(data, keep_aggregates=True))) == 14
+    assert len(series(load(data, keep_aggregates=True))) == 16
 
 
 @pytest.mark.parametrize(

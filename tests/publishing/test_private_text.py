@@ -91,6 +91,8 @@ def test_nothing_of_them_reaches_the_site(cli, digest, top):
         "---\n\n  Draft: 'Yes'  # for now\n  title: A: b\n---",
         "---\npublished: false\n---",
         "+++\ndraft = true\n+++",
+        "----\ndraft: true\n----",
+        "---yaml\ndraft: true\n---",
     ],
 )
 def test_a_draft_is_not_published(cli, digest, top):
@@ -170,7 +172,17 @@ def test_nor_when_only_the_file_shows_it(cli, digest):
     assert (ran.code, "_gone.md" in ran.err) == (2, True)
 
 
-def test_nor_when_only_the_config_or_its_history_shows_it(cli, digest):
+@pytest.mark.parametrize(
+    "config",
+    [
+        '[datasets.two]\nfile = "log.csv"',
+        '[datasets]\n"two" = { kind = "log", file = "log.csv" }',
+        '[datasets]\ntwo.file = "log.csv"',
+        'datasets.two.file = "log.csv"',
+    ],
+)
+def test_nor_when_only_the_config_or_its_history_shows_it(cli, digest, config):
+    write("digest.toml", config)
     write("content/two.md", "# A secret")
     for arguments in (["init"], ["add", "."], ["commit", "-m", "Start"]):
         git(*arguments)

@@ -18,10 +18,10 @@ _GROUP_CODES = r"(EU|EA|EEA)([\d_]\w*)?|EFTA|(WX)?OECD\w*|OAVG|G-?(7|20)|GX?\d{3
 _CODES = re.compile("|".join([_BANK_CODES, _OWID_CODES, _GROUP_CODES]))
 # Publishers rename their groups, so these are the parts of names that last.
 _GROUPS = re.compile(
-    r"^(arab )?world\b|^euro ?(area|zone)|^european (union|economic area|free trade)|^not classified$|\boecd\b|^asean\b"
+    r"^(arab )?world\b|^euro ?(area|zone)|^european (union|economic area|free trade)|^not classified$|\boecd\b"
     r"|\bincome$|\b(countries|economies)\b|small states$|demographic dividend$|^(ida|ibrd) |^fragile and |^emerging "
     r"|^(major (five|seven)|four big) |^international (aviation|shipping|transport)|^australia and new zealand$"
-    r"|^middle east\b|^g-?(7|20)\b|\((wb|who|un|fao|ei|gcp|ilo|ember|un [\w ]+)\)$"
+    r"|^(middle east|asean|(non-)?opec|brics|g-?7|g-?20)\b|\((wb|who|un|fao|ei|gcp|ilo|ember|un [\w ]+)\)$"
 )
 _CONTINENT = r"africa|americas?|asia|europe|oceania|caribbean|pacific|hemisphere|caucasus|melanesia|polynesia"
 _QUALIFIER = r"(north|south|east|west)+(ern)?|central|middle|latin|sub|saharan|islands|baltics|other|and|the"
