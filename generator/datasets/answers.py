@@ -72,7 +72,7 @@ def _meaning(column: Column, labels: Labels, config: OutcomesConfig) -> Meaning:
     if present and not config.yes and not present & (yes | usual_no | own_no):
         raise _which_is_yes(column, [names[key] for key in sorted(present - no)])
     if config.yes and (other := _other_label(column, labels, config, present, yes, no)):
-        column.account.assume(f"In {quoted(column.name)}, {quoted(names[other])} was taken as no.")
+        column.ledger.assume(f"In {quoted(column.name)}, {quoted(names[other])} was taken as no.")
         no |= {other}
     return Meaning(yes, no | {""} if config.blank_means == "no" else no, names)
 
@@ -88,7 +88,7 @@ def _local_spellings(present: frozenset[str]) -> tuple[set[str], set[str]]:
 
 def _which_is_yes(column: Column, names: list[str]) -> InputError:
     cause = (
-        f"{column.file}, column {quoted(column.name)}: the labels {listed(names, _MOST_OFFERED)} do not say "
+        f"{column.place}: the labels {listed(names, _MOST_OFFERED)} do not say "
         "which is yes, the one that you want to catch."
     )
     if len(names) > 2:
@@ -110,7 +110,7 @@ def _other_label(
     is_misspelt = not present & yes and (len(others) > 1 or suggestion(config.yes[0], others))
     if is_misspelt and not present <= no:
         raise InputError(
-            f"{column.file}, column {quoted(column.name)}: no outcome is {listed(config.yes)}, which `yes` names."
+            f"{column.place}: no outcome is {listed(config.yes)}, which `yes` names."
             f"{suggestion(config.yes[0], labels.names)} The labels are {listed(labels.names, _MOST_OFFERED)}."
         )
     if not others or present & no or UNDECIDED.fullmatch(others[0]):

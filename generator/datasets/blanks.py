@@ -31,7 +31,7 @@ def refuse_doubtful_ticks(column: Column, config: OutcomesConfig) -> None:
     name = labels.names[labels.keys.index(mark)]
     yes = {} if config.yes or mark in YES else {"yes": [name]}
     raise Ambiguous(
-        f"{column.file}, column {quoted(column.name)}: every cell is {quoted(name)} or empty.",
+        f"{column.place}: every cell is {quoted(name)} or empty.",
         Reading("an empty cell is a no", {"blank_means": "no"} | yes),
         Reading("an empty cell is not filled in yet", {"blank_means": "pending"} | yes),
     )

@@ -7,7 +7,10 @@ import numpy as np
 
 from generator.config.schema import ClassesConfig
 from generator.datasets.dataset import Dataset
-from generator.datasets.records import Rows
+from generator.datasets.exports import sample_sheet
+from generator.datasets.roles import Roles, find_roles, with_group
+from generator.datasets.rows import Rows
+from generator.datasets.selection import decided_rows
 from generator.errors import Ambiguous, InputError, Reading, quoted
 from generator.reading.labels import read_labels
 from generator.reading.sheet import Column, Sheet
@@ -19,23 +22,21 @@ _NO_CLASS = BLANK - {"none"}
 
 
 def load(sheet: Sheet, config: ClassesConfig) -> Dataset:
-    rows = Rows(sheet, config)
-    rows.find_columns()
-    for name in (rows.roles["actual"], *rows.roles["predicted"]):
+    sampled = sample_sheet(sheet)
+    roles = find_roles(sampled, config)
+    for name in (roles.actual, *roles.predicted):
         if len(sheet.column(name).distinct[1]) > MOST_CLASSES * 10:
             raise _too_many(sheet)
-    _refuse_doubtful_blanks(rows, config)
-    rows.keep_decided(_NO_CLASS)
+    _refuse_doubtful_blanks(sheet, roles, config)
+    sheet = decided_rows(sampled, roles, config, _NO_CLASS)
     no_class = _NO_CLASS - {fold(label) for label in config.labels}
-    blank = np.any([read_labels(rows.sheet.column(name)).among(no_class) for name in rows.roles["predicted"]], axis=0)
-    rows.sheet = rows.sheet.without(blank, "lacked a prediction")
+    blank = np.any([read_labels(sheet.column(name)).among(no_class) for name in roles.predicted], axis=0)
+    sheet = sheet.without(blank, "lacked a prediction")
 
     key_of = class_key(config)
     if config.match_case is None:
-        _refuse_doubtful_spellings(rows.column("actual"))
-    labels = {
-        name: read_labels(rows.sheet.column(name), key_of) for name in (*rows.roles["predicted"], rows.roles["actual"])
-    }
+        _refuse_doubtful_spellings(sheet.column(roles.actual))
+    labels = {name: read_labels(sheet.column(name), key_of) for name in (*roles.predicted, roles.actual)}
     names = {key: name for each in labels.values() for key, name in zip(each.keys, each.names, strict=True)}
     declared = {key_of(label): label for label in config.labels}
     keys = [*declared, *sorted(set(names) - set(declared), key=_natural)]
@@ -43,25 +44,24 @@ def load(sheet: Sheet, config: ClassesConfig) -> Dataset:
         raise _too_many(sheet)
     code_of = {key: code for code, key in enumerate(keys)}
     codes = {name: np.array([code_of[key] for key in each.keys], np.intp)[each.codes] for name, each in labels.items()}
-    dataset = rows.dataset(codes.pop(rows.roles["actual"]), codes, config)
-    dataset.classes = [(names | declared)[key] for key in keys]
-    dataset.scales = dict.fromkeys(codes, "answers")
-    dataset.folds = rows.test_period(dataset.cases)
-    return dataset
+    actual = codes.pop(roles.actual)
+    rows = Rows(sheet, with_group(roles, sampled, sheet, actual), config)
+    classes = [(names | declared)[key] for key in keys]
+    return rows.dataset(rows.cases(actual, codes), dict.fromkeys(codes, "answers"), classes)
 
 
 def class_key(config: ClassesConfig) -> Callable[[str], str]:
     return str.strip if config.match_case else fold
 
 
-def _refuse_doubtful_blanks(rows: Rows, config: ClassesConfig) -> None:
+def _refuse_doubtful_blanks(sheet: Sheet, roles: Roles, config: ClassesConfig) -> None:
     """A model that answers "NA" may mean North America."""
-    said = {fold(text) for name in rows.roles["predicted"] for text in rows.sheet.column(name).texts}
+    said = {fold(text) for name in roles.predicted for text in sheet.column(name).texts}
     doubtful = (said & _NO_CLASS) - {"", *map(fold, config.labels), *map(fold, config.ignore)}
-    column = rows.column("actual")
+    column = sheet.column(roles.actual)
     if name := next((text for text in column.texts if fold(text) in doubtful), None):
         raise Ambiguous(
-            f"{column.file}, column {quoted(column.name)}: {quoted(name)} is among the outcomes and the predictions.",
+            f"{column.place}: {quoted(name)} is among the outcomes and the predictions.",
             Reading("it is a class", {"labels": [*config.labels, name]}),
             Reading("it marks a missing value", {"ignore": [*config.ignore, name]}),
         )
@@ -76,8 +76,7 @@ def _refuse_doubtful_spellings(column: Column) -> None:
         is_code = text[:1].isdigit() and (has_codes or ("." in text and "." in other))
         if other != text and (len(text) == 1 or is_code):
             raise Ambiguous(
-                f"{column.file}, column {quoted(column.name)}: {quoted(other)} and {quoted(text)} could be one class "
-                "or two.",
+                f"{column.place}: {quoted(other)} and {quoted(text)} could be one class or two.",
                 Reading("they are two classes", {"match_case": True}),
                 Reading("they are one", {"match_case": False}),
             )

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from generator.cases import Cases, Codes, Flags, Folds, Scale
 from generator.config.schema import AnyConfig
-from generator.reading.sheet import Account, Column
+from generator.reading.account import Account
+from generator.reading.sheet import Column
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class SeriesFacts:
     is_world_bank: bool
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class Dataset:
     config: AnyConfig
     account: Account

@@ -13,7 +13,7 @@ from generator.cases import Cases, Flags, Floats, round_scores
 from generator.config.schema import LogConfig
 from generator.datasets import headers
 from generator.datasets.answers import Meaning
-from generator.datasets.exports import Layout
+from generator.datasets.exports import SampledSheet
 from generator.datasets.predictions import Prediction, read_predictions
 from generator.datasets.samples import Sample
 from generator.errors import Ambiguous, InputError, Reading, quoted, setting
@@ -30,19 +30,16 @@ _ROWS_OF_EACH = 3_000
 
 
 @dataclass(frozen=True)
-class Scene:
-    """What stands around the predictions: the rows that are scored, and a sample of every column."""
+class PredictionColumns:
+    """The predictions as they stand in the file, with all that can tell what they mean."""
 
-    sheet: Sheet
-    config: LogConfig
-    layout: Layout
-    meaning: Meaning
+    read: dict[str, Prediction]
     actual: str
-    predicted: list[str]
-
-    def sample(self, name: str) -> Sample:
-        header = self.sheet.column(name).name
-        return next(column for column in self.layout.columns if column.name == header)
+    meaning: Meaning
+    # The rows that are scored.
+    sheet: Sheet
+    sampled: SampledSheet
+    config: LogConfig
 
     def stated(self, name: str) -> str | None:
         given = self.config.scores_mean
@@ -50,13 +47,13 @@ class Scene:
 
     def answers_beside(self, name: str) -> list[Sample]:
         """The columns that could hold the answer that goes with this score, the likeliest first."""
-        if self.layout.answers and self.sample(name) in self.layout.scores:
-            return [self.layout.answers]
-        outcome, named = self.sample(self.actual), [self.sample(each) for each in self.predicted]
+        if self.sampled.answers and self.sampled.named(name) in self.sampled.scores:
+            return [self.sampled.answers]
+        outcome, named = self.sampled.named(self.actual), [self.sampled.named(each) for each in self.read]
         found = [
             column
-            for column in self.layout.columns
-            if column not in (outcome, self.sample(name))
+            for column in self.sampled.columns
+            if column not in (outcome, self.sampled.named(name))
             and (column.mostly(self.meaning.yes | self.meaning.no) or column.shares_labels_with(outcome))
             and not headers.has(column.name, headers.WAS_RIGHT, headers.ABOUT, headers.OUTCOME)
         ]
@@ -64,53 +61,57 @@ class Scene:
         return [column for column in found if column in named] or answers or found
 
 
-def as_chances_of_yes(scene: Scene, read: dict[str, Prediction]) -> dict[str, Prediction]:
+def as_chances_of_yes(columns: PredictionColumns) -> dict[str, Prediction]:
     """A confidence and the answer beside it become one predictor."""
-    turned = dict(read)
-    for name, prediction in read.items():
-        means = _meant(scene, name, prediction, read)
+    turned = dict(columns.read)
+    for name, prediction in columns.read.items():
+        means = _meant(columns, name)
         if means == "opposite":
-            turned[name] = _reversed(scene, name, prediction)
+            turned[name] = _reversed(columns, name, prediction)
         elif means == "answer":
-            answers = _the_answers(scene, name, prediction)
-            said = read_predictions(scene.sheet.column(answers.name), scene.meaning, scene.config, None).values
+            answers = _the_answers(columns, name, prediction)
+            said = read_predictions(columns.sheet.column(answers.name), columns.meaning, columns.config, None).values
             turned[name] = replace(prediction, values=round_scores(np.abs(1 - said - prediction.values)))
-            turned = {each: kept for each, kept in turned.items() if scene.sample(each) is not answers}
-            scene.sheet.account.assume(f"{quoted(name)} is the confidence in the answer in {quoted(answers.name)}.")
+            turned = {each: kept for each, kept in turned.items() if columns.sampled.named(each) is not answers}
+            columns.sheet.ledger.assume(f"{quoted(name)} is the confidence in the answer in {quoted(answers.name)}.")
     return turned
 
 
-def refuse_doubtful(scene: Scene, read: dict[str, Prediction], cases: Cases) -> None:
-    """`read` holds the columns as they stand in the file, and `cases` as they were understood."""
+def refuse_doubtful(columns: PredictionColumns, cases: Cases) -> None:
+    """`cases` holds the predictions as they were understood."""
     for name in cases.predictions:
-        if scene.stated(name) is None and (doubt := _doubt(scene, name, read, cases)):
+        if columns.stated(name) is None and (doubt := _doubt(columns, name, cases)):
             raise Ambiguous(
-                f"{scene.sheet.file}, column {quoted(name)}: {doubt} What do its values mean?",
-                *_readings(scene, name, read),
+                f"{columns.sheet.file}, column {quoted(name)}: {doubt} What do its values mean?",
+                *_readings(columns, name),
             )
 
 
-def _meant(scene: Scene, name: str, prediction: Prediction, read: dict[str, Prediction]) -> str:
-    stated = scene.stated(name)
-    if prediction.scale == "answers":
+def _meant(columns: PredictionColumns, name: str) -> str:
+    stated, read = columns.stated(name), columns.read
+    if read[name].scale == "answers":
         # One word for all the columns is about the scores among them.
-        is_meant = isinstance(scene.config.scores_mean, dict) or all(each.scale == "answers" for each in read.values())
+        is_meant = isinstance(columns.config.scores_mean, dict) or all(
+            each.scale == "answers" for each in read.values()
+        )
         return "opposite" if stated == "opposite" and is_meant else "event"
     if stated:
         return stated
-    if scene.layout.export.is_confidence and scene.sample(name) in scene.layout.scores:
+    if columns.sampled.export.is_confidence and columns.sampled.named(name) in columns.sampled.scores:
         return "answer"
-    return _by_header(scene, name) or "event"
+    return _by_header(columns, name) or "event"
 
 
-def _by_header(scene: Scene, name: str) -> str | None:
-    meaning = scene.meaning
+def _by_header(columns: PredictionColumns, name: str) -> str | None:
+    meaning = columns.meaning
     if label := headers.label_in(name, [*meaning.names, "yes", "no"]):
         # A number may only tell two models apart, unless the chance of the other class stands beside it.
-        if label.isdigit() and not any(scene.sample(name).completes(other) for other in scene.layout.columns):
+        if label.isdigit() and not any(
+            columns.sampled.named(name).completes(other) for other in columns.sampled.columns
+        ):
             return None
         return "event" if label in meaning.yes else "opposite"
-    own, outcome = headers.subject(name), headers.subject(scene.actual)
+    own, outcome = headers.subject(name), headers.subject(columns.actual)
     own_rest, outcome_rest = ([w for w in words if not headers.has(w, headers.NEGATION)] for words in (own, outcome))
     turns = len(own) - len(own_rest)
     if label := next((key for key in meaning.names if own_rest == header_words(key) and turns), None):
@@ -122,22 +123,22 @@ def _by_header(scene: Scene, name: str) -> str | None:
     return "opposite" if turns % 2 else "event"
 
 
-def _reversed(scene: Scene, name: str, prediction: Prediction) -> Prediction:
+def _reversed(columns: PredictionColumns, name: str, prediction: Prediction) -> Prediction:
     if prediction.scale != "score":
-        scene.sheet.account.assume(f"{quoted(name)} speaks of the opposite of the event, and was turned round.")
+        columns.sheet.ledger.assume(f"{quoted(name)} speaks of the opposite of the event, and was turned round.")
         return replace(prediction, values=round_scores(np.round(1 - prediction.values, 14)))
-    threshold = scene.config.threshold
+    threshold = columns.config.threshold
     if isinstance(threshold, float) and threshold > 0 and np.nanmin(prediction.values, initial=0) >= 0:
         raise InputError(
             f"threshold: {quoted(name)} is multiplied by −1, so that a higher score means yes. "
             f"For yes at {threshold:g} and below, write {-threshold:g}."
         )
-    scene.sheet.account.assume(f"A low {quoted(name)} means yes, so its values and thresholds are multiplied by −1.")
+    columns.sheet.ledger.assume(f"A low {quoted(name)} means yes, so its values and thresholds are multiplied by −1.")
     return replace(prediction, values=0 - prediction.values)
 
 
-def _the_answers(scene: Scene, name: str, prediction: Prediction) -> Sample:
-    found = scene.answers_beside(name)
+def _the_answers(columns: PredictionColumns, name: str, prediction: Prediction) -> Sample:
+    found = columns.answers_beside(name)
     if prediction.scale != "probability":
         raise InputError(f"scores_mean: a confidence runs from 0 to 1 or is a percentage, and {quoted(name)} does not.")
     if len(found) != 1:
@@ -148,32 +149,32 @@ def _the_answers(scene: Scene, name: str, prediction: Prediction) -> Sample:
     return found[0]
 
 
-def _doubt(scene: Scene, name: str, read: dict[str, Prediction], cases: Cases) -> str:
-    prediction, means = read[name], _meant(scene, name, read[name], read)
+def _doubt(columns: PredictionColumns, name: str, cases: Cases) -> str:
+    prediction, means = columns.read[name], _meant(columns, name)
     if prediction.scale == "answers" and "-1" in prediction.foreign:
         return "it holds 1 and -1, and -1 is a no to some tools and an anomaly to others."
     if means == "answer" or (prediction.scale == "answers" and not prediction.foreign):
         return ""
-    if prediction.scale != "answers" and (doubt := _doubt_from_answers(scene, name, means)):
+    if prediction.scale != "answers" and (doubt := _doubt_from_answers(columns, name, means)):
         return doubt
     area, evidence = _lean(cases, cases.predictions[name])
     if area < _BACKWARDS_BELOW and evidence < NormalDist().inv_cdf(_FALSE_DOUBTS / len(cases.predictions)):
         return f"it runs backwards: read as it is, it would rank a no above a yes {1 - area:.0%} of the time."
     # These give cause to ask from the start, which only outcomes that fit the usual reading put to rest.
-    if prediction.scale == "answers" or _by_header(scene, name) or evidence > 2:
+    if prediction.scale == "answers" or _by_header(columns, name) or evidence > 2:
         return ""
-    if scene.meaning.is_turned_round:
+    if columns.meaning.is_turned_round:
         return "the event is the file's no, and these may still be the chances of its yes."
-    if headers.has(name, headers.NEGATION) or headers.label_in(name, scene.meaning.no):
+    if headers.has(name, headers.NEGATION) or headers.label_in(name, columns.meaning.no):
         return "its name suggests the chance of no."
     return ""
 
 
-def _doubt_from_answers(scene: Scene, name: str, means: str) -> str:
-    score = scene.sample(name)
-    for answers in scene.answers_beside(name) if score.holds_numbers else []:
-        both = score.filled & answers.labels.among(scene.meaning.yes | scene.meaning.no) & ~np.isnan(score.numbers)
-        said, values = answers.labels.among(scene.meaning.yes)[both], score.numbers[both]
+def _doubt_from_answers(columns: PredictionColumns, name: str, means: str) -> str:
+    score = columns.sampled.named(name)
+    for answers in columns.answers_beside(name) if score.holds_numbers else []:
+        both = score.filled & answers.labels.among(columns.meaning.yes | columns.meaning.no) & ~np.isnan(score.numbers)
+        said, values = answers.labels.among(columns.meaning.yes)[both], score.numbers[both]
         if said.all() or not said.any():
             continue
         area, evidence = _lean(Cases(said, {}, np.arange(len(said))), values if means == "event" else -values)
@@ -203,22 +204,23 @@ def _spread(which: Flags) -> np.typing.NDArray[np.intp]:
     return positions[:: len(positions) // _ROWS_OF_EACH + 1]
 
 
-def _readings(scene: Scene, name: str, read: dict[str, Prediction]) -> list[Reading]:
-    event = quoted(next((text for key, text in scene.meaning.names.items() if key in scene.meaning.yes), "yes"))
+def _readings(columns: PredictionColumns, name: str) -> list[Reading]:
+    read = columns.read
+    event = quoted(next((text for key, text in columns.meaning.names.items() if key in columns.meaning.yes), "yes"))
     high = "1 or yes" if read[name].scale == "answers" else "a high value"
     meanings = {
-        "event": f"{high} means that {quoted(scene.actual)} will be {event}",
-        "opposite": f"{high} means that {quoted(scene.actual)} will not be {event}",
+        "event": f"{high} means that {quoted(columns.actual)} will be {event}",
+        "opposite": f"{high} means that {quoted(columns.actual)} will not be {event}",
     }
     others = [each for each in read if each != name and read[each].scale != "answers"]
     is_alone = not others and (read[name].scale != "answers" or len(read) == 1)
-    earlier = scene.config.scores_mean if isinstance(scene.config.scores_mean, dict) else {}
+    earlier = columns.config.scores_mean if isinstance(columns.config.scores_mean, dict) else {}
 
     def keys(means: str) -> dict[str, object]:
         return {"scores_mean": means if is_alone else {**earlier, name: means}}
 
     readings = [Reading(meaning, keys(means)) for means, meaning in meanings.items()]
-    beside = scene.answers_beside(name) if read[name].scale == "probability" else []
+    beside = columns.answers_beside(name) if read[name].scale == "probability" else []
     for answers in beside[:3]:
         named = {"predicted": [answers.name, name]} if len(beside) > 1 else {}
         readings.append(

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.datasets import headers
-from generator.datasets.samples import Sample
+from generator.datasets.samples import Sample, samples
+from generator.reading.sheet import Sheet
 
 
 @dataclass(frozen=True)
@@ -52,15 +53,23 @@ EXPORTS = (
         ignore=("AMBIGUOUS",),
     ),
 )
-_NO_EXPORT = Export("", "")
 
 
 @dataclass(frozen=True)
-class Layout:
-    """A file's columns, seen as an export's. A file that is no known export matches nothing."""
+class SampledSheet:
+    """A sample of each column, and the tool whose export they are. A file that is no known export matches nothing."""
 
-    export: Export
+    sheet: Sheet
     columns: list[Sample]
+    export: Export
+
+    def named(self, name: str) -> Sample:
+        whole = self.sheet.column(name)
+        return next(column for column in self.columns if column.whole is whole)
+
+    def other_than(self, names: list[str]) -> list[Sample]:
+        free = {column.name for column in self.sheet.other_than(names)}
+        return [column for column in self.columns if column.name in free]
 
     def all(self, pattern: str) -> list[Sample]:
         return [column for column in self.columns if re.fullmatch(pattern, column.name, re.IGNORECASE)]
@@ -78,23 +87,24 @@ class Layout:
         return self.one(self.export.answers)
 
 
-def recognise(columns: list[Sample]) -> Layout:
+def sample_sheet(sheet: Sheet) -> SampledSheet:
+    columns = samples(sheet)
     for export in EXPORTS:
-        layout = Layout(export, columns)
-        is_whole = layout.scores and all(layout.all(pattern) for pattern in (export.answers, export.sign) if pattern)
-        if is_whole and (not export.has_common_headers or _is_answer_and_confidence(layout)):
-            return layout
-    return Layout(_NO_EXPORT, columns)
+        sampled = SampledSheet(sheet, columns, export)
+        is_whole = sampled.scores and all(sampled.all(pattern) for pattern in (export.answers, export.sign) if pattern)
+        if is_whole and (not export.has_common_headers or _is_answer_and_confidence(sampled)):
+            return sampled
+    return SampledSheet(sheet, columns, Export("", ""))
 
 
-def _is_answer_and_confidence(layout: Layout) -> bool:
+def _is_answer_and_confidence(sampled: SampledSheet) -> bool:
     """The other reading is an outcome beside a score, in a file that kept only the rows with a high score."""
-    answers, score = layout.answers, layout.one(layout.export.scores)
+    answers, score = sampled.answers, sampled.one(sampled.export.scores)
     if not (answers and score and score.holds_chances and len(answers.keys) > 1):
         return False
-    others = [column for column in layout.columns if column is not answers]
+    others = [column for column in sampled.columns if column is not answers]
     is_never_unsure = np.nanmin(score.numbers) >= 1 / len(answers.keys) and not answers.follows(score)
-    is_last_pair = layout.columns[-2:] == [answers, score] and np.count_nonzero(score.filled) >= 10
+    is_last_pair = sampled.columns[-2:] == [answers, score] and np.count_nonzero(score.filled) >= 10
     outcomes = [
         column
         for column in others

@@ -1,4 +1,4 @@
-"""What the words of a header suggest about its column. `roles` weighs that against what the columns hold."""
+"""What the words of a header suggest about its column. `guessing` weighs that against what the columns hold."""
 
 import re
 from collections.abc import Iterable
@@ -79,6 +79,10 @@ def label_in(header: str, labels: Iterable[str]) -> str | None:
 
 def names_a_probability(header: str) -> bool:
     return has(header, PROBABILITY) or "0-1)" in header
+
+
+def names_an_id(header: str) -> bool:
+    return has(header, ID) or bool(re.fullmatch(r"unnamed: \d+|row|index|#|no\.|nr\.?", fold(header)))
 
 
 def names_a_role(header: str) -> bool:

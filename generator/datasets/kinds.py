@@ -11,8 +11,9 @@ import pyarrow
 from generator.config.schema import AnyConfig, SeriesConfig
 from generator.datasets import headers
 from generator.datasets.dataset import Dataset
+from generator.datasets.exports import sample_sheet
 from generator.datasets.packed import unpacked
-from generator.datasets.records import Rows, named_columns
+from generator.datasets.roles import find_roles, named_columns
 from generator.datasets.series.shapes import holds_a_series, names_a_series_column
 from generator.errors import Ambiguous, InputError
 from generator.reading.files import Source, read_sheet
@@ -56,7 +57,7 @@ def _fits(sheet: Sheet, config: AnyConfig) -> bool:
     if isinstance(config, SeriesConfig):
         return holds_a_series(sheet, config)
     try:
-        Rows(unpacked(sheet), config).find_columns()
+        find_roles(sample_sheet(unpacked(sheet)), config)
     except InputError as error:
         return isinstance(error, Ambiguous)
     return True

@@ -6,8 +6,8 @@ from collections.abc import Callable
 import numpy as np
 
 from generator.cases import Floats
-from generator.datasets.columns import names_an_id
 from generator.datasets.features import MOST_CATEGORIES, numbers_in
+from generator.datasets.headers import names_an_id
 from generator.reading.dates import is_date
 from generator.reading.sheet import Column
 from generator.reading.vocabulary import NO_NUMBER, header_words

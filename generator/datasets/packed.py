@@ -24,7 +24,7 @@ def unpacked(sheet: Sheet) -> Sheet:
             codes, texts = column.distinct
             seconds = pc.replace_substring_regex(texts, _PAIR, r"\1")
             sheet = _with_column(sheet, header, pa.chunked_array([arrays.take(seconds, codes)]))
-            sheet.account.assume(f"Of the two chances in each cell of “{header}”, the second was read.")
+            sheet.ledger.assume(f"Of the two chances in each cell of “{header}”, the second was read.")
         elif _PIPELINE_ANSWER.search(first) and first.startswith(("{", "[")):
             labels, scores = zip(*map(_likeliest, column.texts), strict=True)
             sheet = _with_texts(sheet, f"{header}.label", column, list(labels))
@@ -37,7 +37,7 @@ def unpacked(sheet: Sheet) -> Sheet:
 def _with_column(sheet: Sheet, header: str, cells: Any) -> Sheet:
     columns = [(name, sheet.column_at(index).cells) for index, name in enumerate(sheet.headers) if name != header]
     names, kept = zip(*columns, (header, cells), strict=True)
-    return Sheet(sheet.file, list(names), list(kept), sheet.rows, sheet.account, sheet.preamble, sheet.separator)
+    return Sheet(sheet.file, list(names), list(kept), sheet.rows, sheet.ledger, sheet.preamble, sheet.separator)
 
 
 def _with_texts(sheet: Sheet, header: str, source: Column, texts: list[str]) -> Sheet:

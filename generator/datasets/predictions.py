@@ -86,7 +86,7 @@ def _which_mean_yes(column: Column, labels: Labels, meaning: Meaning, config: Lo
     yes = config.yes or [name for key, name in meaning.names.items() if key in meaning.yes] or ["yes"]
     no = config.no or [name for key, name in meaning.names.items() if key in meaning.no]
     return Ambiguous(
-        f"{column.file}, column {quoted(column.name)}: which of {listed(names)} mean yes?",
+        f"{column.place}: which of {listed(names)} mean yes?",
         *(
             Reading(
                 f"yes is {' or '.join(map(quoted, choice))}",
@@ -108,7 +108,7 @@ def _scores(column: Column, config: LogConfig, separator: str | None) -> Predict
     if scale == "score":
         return Prediction(round_scores(values), "score")
     if scale == "percent":
-        column.account.assume(f"{quoted(column.name)} was read as percentages.")
+        column.ledger.assume(f"{quoted(column.name)} was read as percentages.")
     if scale == "percent" or numbers.percent.any():
         values = np.where(numbers.percent | (scale == "percent"), values / 100, values)
     values = round_scores(values)

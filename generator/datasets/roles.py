@@ -1,221 +1,178 @@
-"""Finds the outcome and the predictions. A guess is made only where the file has one reading; with two, it asks."""
+"""Which column has which role: as the config names them, or as the file shows."""
 
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from generator.config.schema import ClassesConfig, LogConfig, PricedConfig, RowsConfig, TableConfig
 from generator.datasets import headers
-from generator.datasets.exports import Layout
-from generator.datasets.headers import MAYBE_OUTCOME, MAYBE_PREDICTION, OUTCOME, PREDICTION, WAS_RIGHT, has
+from generator.datasets.exports import SampledSheet
+from generator.datasets.guessing import Candidates, outcome_and_predictions
 from generator.datasets.samples import Sample
-from generator.errors import Ambiguous, Reading, listed, quoted
-from generator.reading.sheet import Sheet
-from generator.reading.vocabulary import YES, header_words
+from generator.errors import Ambiguous, InputError, Problems, Reading, listed, quoted
+from generator.reading.dates import is_date
+from generator.reading.labels import read_identities, read_labels
+from generator.reading.sheet import Column, Sheet
+from generator.reading.vocabulary import fold
 
-_MOST_READINGS = 12
-# With fewer rows, a real outcome may well agree with the prediction on every one.
-_TOO_GOOD_FROM = 20
+# Every pair of predictors is compared.
+MOST_PREDICTORS = 100
+_DATES_TRIED, _MOST_FORECASTERS = 30, 12
+_LIST_ROLES = ("predicted", "features", "slices", "show", "latest")
+_CONFIG_KEYS = {"miss": "cost.miss", "false_yes": "cost.false_yes"}
 
 
 @dataclass(frozen=True)
-class Search:
-    """`free` holds the columns that the config gives no role, and `yes` the labels that it calls yes."""
+class Roles:
+    """The names of the columns. A role that no column has is empty."""
 
-    sheet: Sheet
-    kind: str
-    layout: Layout
-    free: list[Sample]
-    yes: frozenset[str]
+    actual: str = ""
+    predicted: Sequence[str] = ()
+    features: Sequence[str] = ()
+    time: str = ""
+    group: str = ""
+    count: str = ""
+    slices: Sequence[str] = ()
+    show: Sequence[str] = ()
+    latest: Sequence[str] = ()
+    miss: str = ""
+    false_yes: str = ""
 
+    def by_config_key(self) -> dict[str, str | list[str]]:
+        return {_CONFIG_KEYS.get(role, role): names for role, names in asdict(self).items() if names}
 
-def find_roles(search: Search, actual: Sample | None, predicted: list[Sample]) -> tuple[Sample, list[Sample]]:
-    """Fills in whichever of the two the config left open. A table has no predictions."""
-    outcomes = [actual] if actual else _outcomes(search, predicted)
-    if not outcomes:
-        raise search.sheet.cannot_tell("what happened", "actual")
-    is_settled = bool(predicted) or search.kind == "table"
-    readings = [
-        (outcome, columns)
-        for outcome in outcomes[:_MOST_READINGS]
-        for columns in ([predicted] if is_settled else _predictions(search, outcome))
-    ]
-    if not readings:
-        raise search.sheet.cannot_tell("the prediction", "predicted")
-    outcome, columns = readings[0]
-    if not (actual or predicted) and len(readings) == 1 and _may_be_a_test_suite(search, columns):
-        readings.append((columns[0], [outcome]))
-        doubt = f"in a test suite, {quoted(columns[0].name)} is the truth, and in a diary it is the prediction."
-    elif len(outcomes) > 1 and len(readings) > 1:
-        doubt = f"what happened could be in any of {listed(each.name for each in outcomes)}."
-    elif len(readings) > 1:
-        doubt = "more than one column could be the prediction."
-    else:
-        doubt = "" if actual else _doubt_of_outcome(search, outcome, columns)
-        doubt = doubt or ("" if predicted else _doubt_of_predictions(columns))
-    if doubt:
-        raise Ambiguous(f"{search.sheet.file}: {doubt}", *(_reading(*each) for each in readings[:_MOST_READINGS]))
-    return outcome, columns
+    def taken(self, *but: str) -> list[str]:
+        """The columns that have a role, other than these roles."""
+        return [name for role, names in asdict(self).items() if role not in but for name in _names(names)]
 
 
-def _may_be_a_test_suite(search: Search, predictions: list[Sample]) -> bool:
-    is_expected = len(predictions) == 1 and "expected" in header_words(predictions[0].name)
-    return is_expected and any(has(column.name, headers.TEST_SUITE) for column in search.free)
+def _names(value: object) -> list[str]:
+    return [name for name in (value if isinstance(value, list | tuple) else [value]) if name and isinstance(name, str)]
 
 
-def _reading(outcome: Sample, predictions: list[Sample]) -> Reading:
-    meaning, names = f"{quoted(outcome.name)} is what happened", [column.name for column in predictions]
-    if not names:
-        return Reading(meaning, {"actual": outcome.name})
-    verb = "is the prediction" if len(names) == 1 else "are predictions"
-    return Reading(f"{meaning} and {listed(names)} {verb}", {"actual": outcome.name, "predicted": names})
+def named_columns(config: RowsConfig) -> list[tuple[str, str]]:
+    """Each column that the config names, with its role."""
+    given = dict(config) | (dict(config.cost) if isinstance(config, PricedConfig) else {})
+    return [(role, name) for role in asdict(Roles()) for name in _names(given.get(role))]
 
 
-def _outcomes(search: Search, predicted: list[Sample]) -> list[Sample]:
-    layout = search.layout
-    if (known := layout.one(layout.export.actual)) in search.free:
-        return [known]
-    predictions = [*predicted, *(c for c in search.free if has(c.name, PREDICTION) or c is layout.answers)]
-    others = [column for column in search.free if column not in predictions]
-    named = [column for column in others if has(column.name, OUTCOME, MAYBE_OUTCOME)]
-    found = [column for column in others if _could_be_outcome(search, column, predictions, column in named)]
-    if sure := [column for column in found if has(column.name, OUTCOME) and headers.is_plain(column.name)]:
-        return sure
-    found = [column for column in found if not has(column.name, WAS_RIGHT)] or found
-    # "churn" beside "churn_probability" is named as surely as "actual" is.
-    forecast = [column for column in found if any(_same_subject(column, other) for other in predictions)]
-    if forecast and all(column in forecast for column in found if column in named):
-        return forecast
-    # A test suite calls the truth "expected". A column that does not fit is returned for its reader to say why.
-    expected = [column for column in predictions if column in search.free and "expected" in column.name.lower()]
-    return sorted(found, key=lambda column: column not in named) or named or (expected if predictions[1:] else [])
+def find_roles(sampled: SampledSheet, config: LogConfig | ClassesConfig | TableConfig) -> Roles:
+    """All but the group, which shows only once the outcomes are read."""
+    sheet, export = sampled.sheet, sampled.export
+    roles = _given_roles(sheet, config)
+    yes = frozenset(map(fold, getattr(config, "yes", [])))
+    actual, predicted = outcome_and_predictions(
+        Candidates(sampled, config.kind, sampled.other_than(roles.taken("show")), yes),
+        sampled.named(roles.actual) if roles.actual else None,
+        [sampled.named(name) for name in roles.predicted],
+    )
+    if export.tool:
+        sheet.ledger.assume(f"The file was read as an export of {export.tool}.")
+    if not roles.actual:
+        roles = replace(roles, actual=actual.name)
+        _note_guess(sheet, [actual.name], "what happened (actual)")
+    if predicted and not roles.predicted:
+        roles = replace(roles, predicted=[column.name for column in predicted])
+        _note_guess(sheet, roles.predicted, "the prediction (predicted)")
+    if predicted and config.against and sheet.matches(config.against) not in [[], *map(sheet.matches, roles.predicted)]:
+        roles = replace(roles, predicted=[*roles.predicted, config.against])
+    if len(roles.predicted) > MOST_PREDICTORS:
+        raise InputError(f"{sheet.file}: over the limit of {MOST_PREDICTORS} predictors. Name fewer in `predicted`.")
+    if not roles.time and (time := sampled.one(export.time) or _dates_among(sampled.other_than(roles.taken("show")))):
+        roles = replace(roles, time=time.name)
+        _note_guess(sheet, [time.name], "the date (time)")
+    _refuse_several_forecasters(sampled, roles, config)
+    return roles
 
 
-def _could_be_outcome(search: Search, column: Sample, predictions: list[Sample], is_named: bool) -> bool:
-    if is_named:
-        return search.kind == "classes" or column.holds_few_labels
-    if column.is_constant or has(column.name, MAYBE_PREDICTION):
-        return False
-    if any(column.shares_labels_with(other) and not other.holds_chances for other in predictions):
-        return column.holds_answers or not column.holds_numbers or search.kind == "classes"
-    if search.yes - YES:
-        return bool(search.yes & column.keys) or (column.holds_answers and bool(search.yes & YES))
-    return search.kind != "classes" and column.holds_answers
+def with_group(roles: Roles, sampled: SampledSheet, sheet: Sheet, outcomes: NDArray[Any]) -> Roles:
+    """Finds an id whose repeats share one outcome: several forecasts of one event."""
+    known = sampled.one(sampled.export.group)
+    free = [] if roles.group else sheet.other_than(roles.taken("latest"))
+    found = [column for column in free if known and column.name == known.name] or (
+        column for column in free if headers.names_an_id(column.name) and _groups_outcomes(column, outcomes)
+    )
+    for column in found:
+        _note_guess(sheet, [column.name], "the group of rows that are not independent (group)")
+        return replace(roles, group=column.name)
+    return roles
 
 
-def _doubt_of_outcome(search: Search, outcome: Sample, predictions: list[Sample]) -> str:
-    name = quoted(outcome.name)
-    if has(outcome.name, OUTCOME) and headers.is_plain(outcome.name):
-        return ""
-    if has(outcome.name, WAS_RIGHT):
-        return (
-            f"{name} seems to say whether the prediction was right, not what happened. "
-            "If so, add a column of what happened."
+def _given_roles(sheet: Sheet, config: RowsConfig) -> Roles:
+    problems = Problems()
+    given: dict[str, Any] = {}
+    # A column goes by the config's name for it, so that the letter case of a header changes no result.
+    spelling: dict[str, str] = {}
+    for role, written in named_columns(config):
+        with problems.gather():
+            name = spelling.setdefault(sheet.column(written, _CONFIG_KEYS.get(role, role)).name, written)
+            given[role] = list(dict.fromkeys([*given.get(role, []), name])) if role in _LIST_ROLES else name
+    problems.raise_any()
+    roles = Roles(**given)
+    if roles.group in [*roles.show, *roles.slices]:
+        raise InputError(
+            f"{quoted(roles.group)} is the `group`, whose values are never published. "
+            "Take it out of `show` and `slices`."
         )
-    if has(outcome.name, PREDICTION):
-        return f"no column is named like an outcome, and {name} is named like a prediction."
-    passed_over = [c for c in search.free if has(c.name, OUTCOME) and headers.is_plain(c.name)]
-    if passed_over:
-        return f"{quoted(passed_over[0].name)} is named like the outcome, but it is {name} that holds yes and no."
-    for column in predictions:
-        if np.count_nonzero(outcome.filled & column.filled) >= _TOO_GOOD_FROM and outcome.follows(column):
-            return (
-                f"{name} agrees with {quoted(column.name)} on every row, so it may be the model's own answer. "
-                "If so, add a column of what happened."
+    for key, names in (("predicted", roles.predicted), ("features", roles.features)):
+        if roles.actual in names:
+            raise InputError(f"{quoted(roles.actual)} is the outcome, so it cannot also be in `{key}`.")
+    return roles
+
+
+def _note_guess(sheet: Sheet, names: Sequence[str], role: str) -> None:
+    sheet.ledger.assume(f"Took {' and '.join(map(quoted, names))} as {role}.")
+
+
+def _dates_among(free: list[Sample]) -> Sample | None:
+    for column in free:
+        if headers.has(column.name, headers.TIME) and not re.search("birth|born", column.name.lower()):
+            tried = sorted(column.keys)[:: len(column.keys) // _DATES_TRIED + 1]
+            # A bare number under "time" or "day" is more likely a duration than a date.
+            may_be_numbers = re.search("date|year|stamp|дата|datum", column.name.lower())
+            dates = [key for key in tried if (may_be_numbers or not key.replace(".", "", 1).isdigit()) and is_date(key)]
+            if len(dates) > len(tried) / 2:
+                return column
+    return None
+
+
+def _groups_outcomes(ids: Column, outcomes: NDArray[Any]) -> bool:
+    identities = read_identities(ids)
+    return 1 < int(np.count_nonzero(np.bincount(identities))) < len(outcomes) and _is_same_within(identities, outcomes)
+
+
+def _is_same_within(groups: NDArray[np.int32], values: NDArray[Any]) -> bool:
+    last = np.zeros(groups.max(initial=0) + 1, values.dtype)
+    last[groups] = values
+    return bool((last[groups] == values).all())
+
+
+def _refuse_several_forecasters(sampled: SampledSheet, roles: Roles, config: RowsConfig) -> None:
+    """With `latest`, one person's or model's forecast would replace another's."""
+    known = sampled.one(sampled.export.forecaster)
+    for column in sampled.other_than(roles.taken("show", "slices") if roles.latest else roles.taken("show")):
+        if column is not known and not (roles.latest and _is_rival(column, sampled.sheet.column(roles.latest[0]))):
+            continue
+        people = read_labels(column.whole)
+        busiest = np.argsort(-np.bincount(people.codes), kind="stable")[:_MOST_FORECASTERS]
+        if len(names := [people.names[code] for code in busiest]) > 1:
+            one_each = (
+                Reading(f"only {quoted(name)} counts", {"where": [*config.where, f"`{column.name}` = {name}"]})
+                for name in names
             )
-    return ""
+            key = "latest" if roles.latest else "slices"
+            raise Ambiguous(
+                f"{column.whole.place}: the file holds the forecasts of {listed(names)}.",
+                *one_each,
+                Reading("all of them count, as one predictor", {key: [*getattr(config, key), column.name]}),
+            )
 
 
-def _predictions(search: Search, outcome: Sample) -> list[list[Sample]]:
-    """Each set of columns that could be the predictions of this outcome."""
-    layout, is_binary = search.layout, search.kind != "classes"
-    # A tool's answers are only its scores at a threshold, and for classes only the answers will do.
-    own, unused = (layout.scores, [layout.answers]) if is_binary else ([layout.answers], layout.scores)
-    own = [column for column in own if column in search.free and column is not outcome]
-    pool = [
-        column
-        for column in search.free
-        if column not in (outcome, *unused) and (column in own or not _is_about(column, outcome))
-    ]
-    fitting = [column for column in pool if column in own or _could_predict(column, outcome, is_binary)]
-    sure = [column for column in pool if column in own or _is_named_as_prediction(column, outcome)]
-    named = [column for column in fitting if has(column.name, PREDICTION) and not _is_on_any_scale(column)]
-    if evident := [column for column in sure if column in fitting and not _is_on_any_scale(column)]:
-        doubtful = [c for c in named if c not in evident and not any(other.follows(c) for other in evident)]
-        together = [column for column in fitting if column in evident or column in named]
-        options = [evident, together, *([column] for column in doubtful)] if doubtful else [together]
-    elif unfit := [column for column in sure if column not in fitting and column.holds_few_labels]:
-        # No other column may stand in for one that is plainly the prediction. Its reader will say what is wrong.
-        options = [unfit[:1]]
-    else:
-        options = _options_by_content(fitting, named)
-    return [kept for columns in options for kept in _without_complements(columns, outcome, search.yes or YES)]
-
-
-def _options_by_content(fitting: list[Sample], named: list[Sample]) -> list[list[Sample]]:
-    if any(column.holds_chances for column in fitting):
-        # Beside a chance, an unnamed column of yes and no is one of the model's inputs.
-        fitting = [c for c in fitting if c.holds_numbers or has(c.name, PREDICTION, MAYBE_PREDICTION)]
-    if any(column.holds_chances for column in named):
-        fitting = [column for column in fitting if not _is_on_any_scale(column)]
-    are_alike = all(has(column.name, MAYBE_PREDICTION) and headers.is_plain(column.name) for column in fitting)
-    if fitting and (fitting == named or (are_alike and len({column.holds_chances for column in fitting}) == 1)):
-        return [fitting]
-    ranked = sorted(fitting, key=lambda column: (column not in named, _is_on_any_scale(column)))
-    return [[column] for column in ranked] + ([ranked] if len(ranked) > 1 else [])
-
-
-def _is_about(column: Sample, outcome: Sample) -> bool:
-    if _same_subject(column, outcome):
-        return False
-    is_another_outcome = has(column.name, OUTCOME) and not has(column.name, PREDICTION)
-    return is_another_outcome or has(column.name, headers.ABOUT, WAS_RIGHT) or column.name.endswith("#")
-
-
-def _could_predict(column: Sample, outcome: Sample, is_binary: bool) -> bool:
-    is_named = has(column.name, PREDICTION, MAYBE_PREDICTION)
-    if column.is_constant and not (is_named and headers.is_plain(column.name)):
-        return False
-    if column.shares_labels_with(outcome) or not is_binary:
-        return column.shares_labels_with(outcome) or (is_named and bool(column.keys & outcome.keys))
-    return column.holds_answers or column.holds_chances or (is_named and column.holds_numbers)
-
-
-def _is_named_as_prediction(column: Sample, outcome: Sample) -> bool:
-    if column.holds_chances and headers.label_in(column.name, outcome.keys) and not headers.is_plain(column.name):
-        return True
-    if header_words(column.name) == ["y", "score"]:
-        return True
-    return has(column.name, PREDICTION) and (headers.is_plain(column.name) or _same_subject(column, outcome))
-
-
-def _is_on_any_scale(column: Sample) -> bool:
-    """Such numbers could be a score, and just as well a salary."""
-    return column.holds_numbers and not column.holds_chances and len(column.keys) > 2
-
-
-def _doubt_of_predictions(columns: list[Sample]) -> str:
-    for column in columns:
-        if _is_on_any_scale(column) and not headers.is_plain(column.name):
-            return f"{quoted(column.name)} holds neither answers nor chances, so it may be no prediction at all."
-    return ""
-
-
-def _without_complements(columns: list[Sample], outcome: Sample, yes: frozenset[str]) -> list[list[Sample]]:
-    """The chance of yes and the chance of no are one prediction. Only their headers or the user can say which."""
-    pair = next(([a, b] for place, b in enumerate(columns) for a in columns[:place] if a.completes(b)), None)
-    if pair is None:
-        return [columns]
-    labels = [headers.label_in(column.name, outcome.keys | yes) for column in pair]
-    of_yes = [column for column, label in zip(pair, labels, strict=True) if label in yes]
-    kept: Sequence[Sample] = of_yes or (pair[:1] if all(labels) else pair)
-    return [
-        option
-        for one in kept
-        for option in _without_complements([c for c in columns if c is one or c not in pair], outcome, yes)
-    ]
-
-
-def _same_subject(one: Sample, other: Sample) -> bool:
-    first, second = ([w for w in headers.subject(c.name) if not has(w, headers.NEGATION)] for c in (one, other))
-    return headers.same_subject(first, second)
+def _is_rival(column: Sample, questions: Column) -> bool:
+    """Whether the column names forecasters, of whom several answer one question."""
+    is_named = headers.has(column.name, headers.FORECASTER) and not column.holds_numbers
+    return is_named and not _is_same_within(read_identities(questions), read_identities(column.whole))

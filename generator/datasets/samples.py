@@ -98,13 +98,13 @@ class Sample:
         return bool(np.nanmax(np.abs(self.numbers + other.numbers - 1), initial=0) <= 0.011)
 
 
-def samples(sheet: Sheet) -> dict[int, Sample]:
-    """By the place of each named column. The rows are spread over the file, which may be sorted by its outcome."""
+def samples(sheet: Sheet) -> list[Sample]:
+    """One for each named column. The rows are spread over the file, which may be sorted by its outcome."""
     picked = np.zeros(len(sheet), bool)
     picked[np.linspace(0, len(sheet) - 1, min(len(sheet), _ROWS)).astype(np.intp)] = True
     few = sheet.keep(picked)
-    return {
-        index: Sample(sheet.column_at(index), few.column_at(index).head(_ROWS))
+    return [
+        Sample(sheet.column_at(index), few.column_at(index).head(_ROWS))
         for index, header in enumerate(sheet.headers)
         if header
-    }
+    ]

@@ -8,22 +8,24 @@ from generator.cases import Cases, Floats, Folds
 from generator.config.schema import Model, TableConfig
 from generator.datasets import models
 from generator.datasets.answers import read_outcomes
-from generator.datasets.columns import unclaimed
 from generator.datasets.copies import find_copies
 from generator.datasets.dataset import Dataset
+from generator.datasets.exports import sample_sheet
 from generator.datasets.features import Feature, read_feature
 from generator.datasets.leaks import gives_it_away
 from generator.datasets.non_features import why_no_feature
-from generator.datasets.records import Rows
+from generator.datasets.roles import find_roles, with_group
+from generator.datasets.rows import Rows
+from generator.datasets.selection import decided_rows
 from generator.errors import InputError, Problems, listed, quoted, setting
 from generator.reading import limits
-from generator.reading.sheet import Account, Sheet
+from generator.reading.account import Ledger
+from generator.reading.sheet import Sheet
 from generator.splits import cut, fingerprints
 
 _DEFAULT_MODELS = {"logistic": Model(type="logistic"), "boosting": Model(type="boosting")}
 _MOST_COUNTED_CASES = 5_000_000
 _MOST_NAMED = 12
-_OTHER_ROLES = ("actual", "time", "group", "count", "cost.miss", "cost.false_yes")
 
 
 @dataclass(frozen=True)
@@ -46,26 +48,28 @@ class TableModel:
             return self.fitted.scores(values).reshape(times, -1)
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class TableDataset(Dataset):
     trained: dict[str, TableModel]
 
 
 def load(sheet: Sheet, config: TableConfig) -> Dataset:
-    rows = Rows(sheet, config)
-    rows.find_columns()
-    rows.keep_decided()
-    dataset = rows.dataset(read_outcomes(rows.column("actual"), config)[0], {}, config)
-    if not len(dataset.cases):
-        return dataset
+    sampled = sample_sheet(sheet)
+    roles = find_roles(sampled, config)
+    sheet = decided_rows(sampled, roles, config)
+    actual = read_outcomes(sheet.column(roles.actual), config)[0]
+    rows = Rows(sheet, with_group(roles, sampled, sheet, actual), config)
+    cases, hints = rows.cases(actual, {}), rows.hints()
+    if not len(cases):
+        return rows.dataset(cases, {})
     known = {sheet.column(name, "known_beforehand").name for name in config.known_beforehand}
-    wanted = _models(rows, config, dataset.hints)
+    wanted = config.models or _DEFAULT_MODELS
+    if not roles.features and not all(model.features for model in wanted.values()):
+        rows = replace(rows, roles=replace(rows.roles, features=_default_features(rows, hints)))
+    wanted = _with_features(wanted, rows)
     features = _read_features(rows, wanted)
-    _note_preparation(features, sheet.account)
-    dataset.inputs = [feature.comparable for feature in features.values()]
-    dataset.gaps = np.any([feature.blank for feature in features.values()], axis=0)
-    cases = _single_cases(dataset.cases, features, sheet.file)
-    folds = _folds(rows, _with_copies_together(cases, rows, features), config)
+    _note_preparation(features, sheet.ledger)
+    folds = _folds(rows, _with_copies_together(_single_cases(cases, features, sheet.file), rows, features), config)
     assert folds.train is not None
     with models.training():
         trained = {name: _train(name, model, config.seed, features, folds.train) for name, model in wanted.items()}
@@ -73,30 +77,42 @@ def load(sheet: Sheet, config: TableConfig) -> Dataset:
             replace(part, predictions={name: each.scores(part) for name, each in trained.items()})
             for part in (folds.choosing, folds.reported)
         )
-    dataset.folds = replace(folds, validation=validation, test=test)
-    dataset.scales = dict.fromkeys(wanted, "probability")
-    dataset.models = {name: models.describe(model, config.seed) for name, model in wanted.items()}
-    dataset.leaks = [
+    leaks = [
         name
         for name, feature in features.items()
         if sheet.column(name).name not in known and gives_it_away(feature, folds)
     ]
-    dataset.hints += [
+    hints += [
         f"{quoted(name)} is a likely leak: it gives the outcome away. Leave it out of `features`; or, if it is known "
         f"when the prediction is made, say so with {setting('known_beforehand', [name])}."
-        for name in dataset.leaks
+        for name in leaks
     ]
-    return TableDataset(**vars(dataset), trained=trained)
+    return TableDataset(
+        config=config,
+        account=sheet.ledger.account(),
+        cases=cases,
+        folds=replace(folds, validation=validation, test=test),
+        scales=dict.fromkeys(wanted, "probability"),
+        slice_names=rows.slice_names,
+        columns=rows.roles.by_config_key(),
+        models={name: models.describe(model, config.seed) for name, model in wanted.items()},
+        leaks=leaks,
+        row_numbers=sheet.rows,
+        shown=rows.shown,
+        inputs=[feature.comparable for feature in features.values()],
+        gaps=np.any([feature.blank for feature in features.values()], axis=0),
+        hints=hints,
+        trained=trained,
+    )
 
 
 def _default_features(rows: Rows, hints: list[str]) -> list[str]:
     """The page must not name a column that has no role, so those passed over go into the terminal's `hints`."""
     sheet = rows.sheet
-    taken = [rows.roles[key] for key in _OTHER_ROLES if key in rows.roles] + rows.roles.get("latest", [])
-    shown = {sheet.column(name).name for name in rows.roles.get("show", [])}
+    shown = {column.name for column in rows.shown}
     reasons = {
         column.name: "in `show`" if column.name in shown else why_no_feature(column, rows.config.decimal)
-        for column in unclaimed(sheet, taken)
+        for column in sheet.other_than(rows.roles.taken("show", "slices"))
     }
     # Sorted, so that the order of the columns changes neither the cut nor a model.
     free = sorted((name for name, reason in reasons.items() if reason is None), key=str.casefold)
@@ -108,20 +124,17 @@ def _default_features(rows: Rows, hints: list[str]) -> list[str]:
         raise InputError(f"{sheet.file}: no column is left to learn from. Passed over: {passed_over}. {fix}")
     if passed_over:
         hints.append(f"Not used as features: {passed_over}. {fix}")
-    sheet.account.assume(f"Took {listed(free, _MOST_NAMED)} as the features.")
+    sheet.ledger.assume(f"Took {listed(free, _MOST_NAMED)} as the features.")
     return free
 
 
-def _models(rows: Rows, config: TableConfig, hints: list[str]) -> dict[str, Model]:
-    wanted = config.models or _DEFAULT_MODELS
-    if "features" not in rows.roles and not all(model.features for model in wanted.values()):
-        rows.roles["features"] = _default_features(rows, hints)
+def _with_features(wanted: dict[str, Model], rows: Rows) -> dict[str, Model]:
     resolved = {}
     for name, model in wanted.items():
         own = [rows.sheet.column(feature, f"models.{name}.features").name for feature in model.features]
-        if rows.column("actual").name in own:
-            raise InputError(f"models.{name}.features: {quoted(rows.roles['actual'])} is the outcome. Take it out.")
-        resolved[name] = model.model_copy(update={"features": list(dict.fromkeys(own)) or rows.roles["features"]})
+        if rows.sheet.column(rows.roles.actual).name in own:
+            raise InputError(f"models.{name}.features: {quoted(rows.roles.actual)} is the outcome. Take it out.")
+        resolved[name] = model.model_copy(update={"features": list(dict.fromkeys(own)) or rows.roles.features})
     return resolved
 
 
@@ -135,16 +148,16 @@ def _read_features(rows: Rows, wanted: dict[str, Model]) -> dict[str, Feature]:
     return features
 
 
-def _note_preparation(features: dict[str, Feature], account: Account) -> None:
+def _note_preparation(features: dict[str, Feature], ledger: Ledger) -> None:
     blanks = [f"{quoted(name)} {np.count_nonzero(each.blank):,}" for name, each in features.items() if each.blank.any()]
     if blanks:
         more = "..." if len(blanks) > _MOST_NAMED else ""
-        account.assume(
+        ledger.assume(
             f"Blank cells: {', '.join(blanks[:_MOST_NAMED])}{more}. A blank number was marked as such and "
             "given the training median; blank text is a value of its own."
         )
     if texts := [name for name, each in features.items() if each.is_text]:
-        account.assume(f"Read as text, with a yes/no column for each common value: {listed(texts, _MOST_NAMED)}.")
+        ledger.assume(f"Read as text, with a yes/no column for each common value: {listed(texts, _MOST_NAMED)}.")
 
 
 def _single_cases(cases: Cases, features: dict[str, Feature], file: str) -> Cases:
@@ -164,20 +177,20 @@ def _with_copies_together(cases: Cases, rows: Rows, features: dict[str, Feature]
     copies = find_copies([cases.predictions[name] for name in telling or features], cases.actual, cases.groups)
     if copies is None:
         return cases
-    account, sets = rows.sheet.account, int(copies.max()) + 1
+    ledger, sets = rows.sheet.ledger, int(copies.max()) + 1
     finding = (
         f"Rows that are equal in every feature occur more than chance explains, so {len(cases) - sets:,} of "
         f"{len(cases):,} were taken as copies."
     )
     if cases.groups is None:
-        account.assume(f"{finding} A row and its copies form a group, which no cut parts and the ranges count as one.")
+        ledger.assume(f"{finding} A row and its copies form a group, which no cut parts and the ranges count as one.")
         return replace(cases, group=copies)
     # Joining the groups that share a row could chain them all into one. One group keeps the row instead.
     order = np.random.default_rng(0).permutation(len(cases))
     keeper = cases.groups[order[np.unique(copies[order], return_index=True)[1]]]
     kept = cases.take(cases.groups == keeper[copies])
-    account.assume(f"{finding} A row and its copies were kept in one group only.")
-    account.leave_out(len(np.setdiff1d(cases.origin, kept.origin)), "were copies of a row in another group")
+    ledger.assume(f"{finding} A row and its copies were kept in one group only.")
+    ledger.leave_out(len(np.setdiff1d(cases.origin, kept.origin)), "were copies of a row in another group")
     return kept
 
 

@@ -32,7 +32,8 @@ def run(config: AnyConfig, data: Path | Mapping[Any, Any]) -> Study:
     _check_thresholds(dataset, settings)
     evaluator = _evaluator(dataset, settings)
     lost = "lay across the cut, being undated or in a group that continues after it"
-    dataset.account.leave_out(evaluator.folds.lost, lost)
+    account, hints = dataset.account.without(evaluator.folds.lost, lost), dataset.hints + _hints(dataset, settings)
+    dataset = replace(dataset, account=account, hints=hints)
     return _STUDIES.get(config.kind, Scored)(dataset, evaluator, costs, settings)
 
 
@@ -102,12 +103,19 @@ def _in_use(config: AnyConfig, predictors: list[str]) -> str | None:
     return named[0]
 
 
+def _given_thresholds(settings: RuleSettings) -> list[float]:
+    return [value for value in (*settings.candidates, settings.threshold) if isinstance(value, float)]
+
+
+def _hints(dataset: Dataset, settings: RuleSettings) -> list[str]:
+    if _given_thresholds(settings) and set(dataset.scales.values()) == {"answers"}:
+        return ["The threshold was not used: the predictions are yes/no answers."]
+    return []
+
+
 def _check_thresholds(dataset: Dataset, settings: RuleSettings) -> None:
-    given = [*settings.candidates, *([settings.threshold] if isinstance(settings.threshold, float) else [])]
     scales = set(dataset.scales.values())
-    if given and scales == {"answers"}:
-        dataset.hints.append("The threshold was not used: the predictions are yes/no answers.")
-    outside = [value for value in given if not 0 <= value <= 1]
+    outside = [value for value in _given_thresholds(settings) if not 0 <= value <= 1]
     if outside and "probability" in scales and "score" not in scales:
         raise InputError(
             f"threshold: {outside[0]:g} is not between 0 and 1. For probabilities and percentages, write 70% as 0.7."

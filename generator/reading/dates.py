@@ -151,7 +151,7 @@ def _written(column: Column, texts: Any, filled: NDArray[np.bool_], order: str |
         raise column.fault(unreadable[rows], "is not a date", "Write dates as in 2024-07-31, or empty the cell.")
     if order is None and (filled & (day_first != month_first)).any():
         order = _evident_order(column, texts, day_first, month_first)
-        column.account.assume(f"Dates in {quoted(column.name)} were read {order}.")
+        column.ledger.assume(f"Dates in {quoted(column.name)} were read {order}.")
     times = readings[order or "day-first"]
     if (impossible := filled & np.isnat(times)).any():
         raise column.fault(impossible[rows], f"is not a date when read {order}", "Write all dates in one order.")
@@ -237,7 +237,7 @@ def _on_one_clock(column: Column, clocks: Times, offsets: Offsets) -> Times:
         return clocks
     instants = seconds - np.nan_to_num(offsets[dated], nan=np.median(known)).astype(np.int64)
     if np.ptp(known) > _HOUR:
-        column.account.assume(f"{quoted(column.name)} holds several time zones, so its days are those of UTC.")
+        column.ledger.assume(f"{quoted(column.name)} holds several time zones, so its days are those of UTC.")
         seconds = instants
     else:
         # When summer time ends, an hour comes twice. Each time is held at least a second after the one before it.

@@ -11,14 +11,15 @@ from pyarrow import csv as arrow_csv
 
 from generator.errors import InputError
 from generator.reading import layout, limits
-from generator.reading.sheet import Account, Sheet
+from generator.reading.account import Ledger
+from generator.reading.sheet import Sheet
 
 _SEPARATORS = ("\t", ";", ",", "|")
 _NAMES_ROWS = re.compile(r"(?i)(^|[ _.])(id|nr?|no\.?|#|number|row|index|name)$")
 _HEAD_BYTES, _TAIL_BYTES = 2**19, 2**13
 
 
-def read_delimited(data: bytes, file: str, account: Account, expected: layout.Expected) -> Sheet:
+def read_delimited(data: bytes, file: str, ledger: Ledger, expected: layout.Expected) -> Sheet:
     """Rows are numbered as a spreadsheet numbers them: the header of a plain file is row 1."""
     head = data[:_HEAD_BYTES].decode(errors="ignore")
     if "\0" in head:
@@ -28,19 +29,19 @@ def read_delimited(data: bytes, file: str, account: Account, expected: layout.Ex
         corner = f'""{separator}'
         data, head = corner.encode() + data, corner + head
     if separator not in ", ":
-        account.assume(f"Cells are separated by {separator!r}.".replace(r"'\t'", "tabs"))
+        ledger.assume(f"Cells are separated by {separator!r}.".replace(r"'\t'", "tabs"))
     grid = _grid(head, separator, file, layout.HEAD_ROWS)
     limits.check(file, max(map(len, grid), default=0), limits.MOST_COLUMNS, "columns")
     top = grid[: layout.find_header(grid, file, expected) + 1]
     if separator == " ":
         lines = (line.strip() for line in data.decode(errors="replace").splitlines())
-        return layout.from_grid(_grid("\n".join(lines), separator, file), file, account, expected, separator)
+        return layout.from_grid(_grid("\n".join(lines), separator, file), file, ledger, expected, separator)
     columns = _regular_columns(data, top, separator, file)
     if columns is None:
         return layout.from_grid(
-            _grid(data.decode(errors="replace"), separator, file), file, account, expected, separator
+            _grid(data.decode(errors="replace"), separator, file), file, ledger, expected, separator
         )
-    return layout.tidy(top, columns, file, account, separator)
+    return layout.tidy(top, columns, file, ledger, separator)
 
 
 def _separator(head: str) -> str:

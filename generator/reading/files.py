@@ -12,10 +12,11 @@ import chardet
 
 from generator.errors import Ambiguous, InputError, Reading, listed, quoted, setting
 from generator.reading import limits
+from generator.reading.account import Ledger
 from generator.reading.delimited import read_delimited
 from generator.reading.json_tables import read_json
 from generator.reading.layout import Expected
-from generator.reading.sheet import Account, Sheet
+from generator.reading.sheet import Sheet
 from generator.reading.typed import read_parquet
 from generator.reading.vocabulary import fold
 
@@ -53,11 +54,11 @@ def _by_content(source: Source) -> Sheet:
         return read_workbook(data, file, source.sheet, source.fits, source.expected)
     if data.startswith(b"PAR1"):
         return read_parquet(data, file)
-    account = Account()
-    data = _as_utf8(data, source, account)
+    ledger = Ledger()
+    data = _as_utf8(data, source, ledger)
     if b"".join(data[:200].split()).startswith((b'{"', b"[{")):
-        return read_json(data, file, account, source.sheet, source.expected)
-    return read_delimited(data, file, account, source.expected)
+        return read_json(data, file, ledger, source.sheet, source.expected)
+    return read_delimited(data, file, ledger, source.expected)
 
 
 def _unpacked(data: bytes, source: Source) -> bytes:
@@ -89,13 +90,13 @@ def _unpacked(data: bytes, source: Source) -> bytes:
     return archive.read(tables[0])
 
 
-def _as_utf8(data: bytes, source: Source, account: Account) -> bytes:
+def _as_utf8(data: bytes, source: Source, ledger: Ledger) -> bytes:
     # chardet names no encoding for text with many control characters, such as a terminal's colour codes.
     encoding = (
         source.encoding or chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"] or "utf-8"
     )
     if not encoding.startswith(("utf", "ascii")):
-        account.assume(f"The text was read in the encoding {encoding}.")
+        ledger.assume(f"The text was read in the encoding {encoding}.")
     try:
         return data.decode(encoding).removeprefix("\ufeff").encode()
     except (UnicodeError, LookupError):

@@ -10,17 +10,18 @@ import pyarrow as pa
 
 from generator.errors import Ambiguous, InputError, Reading, listed, quoted
 from generator.reading import limits
+from generator.reading.account import Ledger
 from generator.reading.layout import Expected
-from generator.reading.sheet import Account, Sheet
+from generator.reading.sheet import Sheet
 from generator.reading.typed import as_column, as_sheet
 
 _SAMPLE_BYTES = 2**19
 
 
-def read_json(data: bytes, file: str, account: Account, wanted: str | None, expected: Expected) -> Sheet:
+def read_json(data: bytes, file: str, ledger: Ledger, wanted: str | None, expected: Expected) -> Sheet:
     """`wanted` names one of several lists of records."""
     if (table := _regular_lines(data, file)) is not None:
-        return _flattened(as_sheet(file, table.column_names, table.columns, account))
+        return _flattened(as_sheet(file, table.column_names, table.columns, ledger))
     text = data.decode(errors="replace").replace("\r\n", "\n").replace("\r", "\n")
     lines = {number: line for number, line in enumerate(text.split("\n"), 1) if line.strip()}
     if len(lines) > 1 and re.fullmatch(r"\s*\{.*\}\s*", next(iter(lines.values()))):
@@ -33,7 +34,7 @@ def read_json(data: bytes, file: str, account: Account, wanted: str | None, expe
     names = list(dict.fromkeys(name for record in records.values() for name in record))
     limits.check_shape(file, len(records), len(names))
     columns = [as_column([record.get(name) for record in records.values()]) for name in names]
-    return _flattened(replace(as_sheet(file, names, columns, account), rows=np.array(list(records), np.int64)))
+    return _flattened(replace(as_sheet(file, names, columns, ledger), rows=np.array(list(records), np.int64)))
 
 
 def _regular_lines(data: bytes, file: str) -> Any:

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from generator.errors import InputError
 from generator.reading import arrays, limits
-from generator.reading.sheet import Account, Sheet
+from generator.reading.account import Ledger
+from generator.reading.sheet import Sheet
 from generator.reading.vocabulary import NO, TOTAL, YES, fold
 
 # Whether a cell could be the name of a column that the caller is looking for.
@@ -80,13 +81,11 @@ def _reads_like_names(cells: list[str]) -> bool:
 
 
 def from_grid(
-    grid: list[list[str]], file: str, account: Account, expected: Expected, separator: str | None = None
+    grid: list[list[str]], file: str, ledger: Ledger, expected: Expected, separator: str | None = None
 ) -> Sheet:
     top = grid[: find_header(grid[:HEAD_ROWS], file, expected) + 1]
     limits.check_shape(file, len(grid) - len(top), len(top[-1]))
-    return tidy(
-        top, as_columns(grid[len(top) :], len(top[-1]), len(top) + 1, file, separator), file, account, separator
-    )
+    return tidy(top, as_columns(grid[len(top) :], len(top[-1]), len(top) + 1, file, separator), file, ledger, separator)
 
 
 def as_columns(rows: list[list[str]], width: int, first_row: int, file: str, separator: str | None) -> list[Any]:
@@ -101,17 +100,17 @@ def as_columns(rows: list[list[str]], width: int, first_row: int, file: str, sep
     return [arrays.from_strings([row[index] if index < len(row) else "" for row in rows]) for index in range(width)]
 
 
-def tidy(top: list[list[str]], columns: list[Any], file: str, account: Account, separator: str | None) -> Sheet:
+def tidy(top: list[list[str]], columns: list[Any], file: str, ledger: Ledger, separator: str | None) -> Sheet:
     """The sheet under the last row of `top`."""
     limits.check_shape(file, len(columns[0]), len(columns))
     titles = [" ".join(cell.strip() for cell in row).strip() for row in top[:-1]]
     if any(titles):
-        account.assume(f"The header is row {len(top)}; what stands above it was taken as a title.")
+        ledger.assume(f"The header is row {len(top)}; what stands above it was taken as a title.")
     headers = [" ".join(cell.split()) for cell in top[-1]]
     rows = np.arange(len(columns[0]), dtype=np.int64) + len(top) + 1
-    sheet = Sheet(file, headers, columns, rows, account, "\n".join(titles), separator)
+    sheet = Sheet(file, headers, columns, rows, ledger, "\n".join(titles), separator)
     sheet = sheet.keep(~_rows_like(columns, [""] * len(columns)))
-    account.read = len(sheet)
+    ledger.read = len(sheet)
     repeated = _rows_like(columns, top[-1])[sheet.rows - len(top) - 1]
     sheet = sheet.without(repeated, "repeated the header")
     if len(sheet) and all(_UNIT.fullmatch(column[0].as_py().strip()) for column in columns):

@@ -1,7 +1,7 @@
 """A table of raw cells that remembers where each row stood in the file."""
 
 import json
-from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
@@ -14,29 +14,8 @@ from numpy.typing import NDArray
 
 from generator.errors import Ambiguous, InputError, Reading, listed, quoted, setting, suggestion
 from generator.reading import arrays
+from generator.reading.account import Ledger
 from generator.reading.vocabulary import fold, header_words
-
-
-@dataclass
-class Account:
-    """Where every row of the file went, and what was assumed on the way."""
-
-    read: int = 0
-    pending: int = 0
-    left_out: Counter[str] = field(default_factory=Counter)
-    assumed: list[str] = field(default_factory=list)
-
-    @property
-    def usable(self) -> int:
-        return self.read - self.pending - self.left_out.total()
-
-    def leave_out(self, rows: int, reason: str) -> None:
-        if rows:
-            self.left_out[reason] += int(rows)
-
-    def assume(self, note: str) -> None:
-        if note not in self.assumed:
-            self.assumed.append(note)
 
 
 @dataclass(frozen=True)
@@ -47,7 +26,7 @@ class Column:
     _kept: NDArray[np.intp] | None
     rows: NDArray[np.int64]
     file: str
-    account: Account
+    ledger: Ledger
 
     @cached_property
     def cells(self) -> Any:
@@ -79,6 +58,10 @@ class Column:
     def texts(self) -> list[str]:
         return list(self.distinct[1].to_pylist())
 
+    @property
+    def place(self) -> str:
+        return f"{self.file}, column {quoted(self.name)}"
+
     def text_at(self, position: int) -> str:
         return as_text(self.cells[int(position)].as_py())
 
@@ -86,7 +69,7 @@ class Column:
         """A sample for trying out a role. What is assumed about it is not recorded."""
         kept = None if self._kept is None else self._kept[:rows]
         whole = self._whole.slice(0, rows if kept is None else int(kept.max(initial=0)) + 1)
-        return replace(self, _whole=whole, _kept=kept, rows=self.rows[:rows], account=Account())
+        return replace(self, _whole=whole, _kept=kept, rows=self.rows[:rows], ledger=Ledger())
 
     def fault(self, wrong: NDArray[np.bool_], what: str, fix: str) -> InputError:
         return InputError(f"{self._quote(wrong)} {what}. {fix}")
@@ -100,8 +83,8 @@ class Column:
         rows = ", ".join(str(row) for row in self.rows[positions[:8]])
         more = f" and {len(positions) - 8:,} more" if len(positions) > 8 else ""
         values = listed(dict.fromkeys(self.text_at(position) for position in positions[:8]), 4)
-        place = f"{self.file}, row{'s' if len(positions) > 1 else ''} {rows}{more}, column {quoted(self.name)}"
-        return f"{place}: {values}"
+        noun = "rows" if len(positions) > 1 else "row"
+        return f"{self.file}, {noun} {rows}{more}, column {quoted(self.name)}: {values}"
 
 
 @dataclass(frozen=True)
@@ -110,7 +93,7 @@ class Sheet:
     headers: list[str]
     cells: list[Any]
     rows: NDArray[np.int64]
-    account: Account
+    ledger: Ledger
     preamble: str = ""
     separator: str | None = None
     _kept: NDArray[np.intp] | None = None
@@ -122,7 +105,7 @@ class Sheet:
     def column_at(self, index: int) -> Column:
         if index not in self._columns:
             self._columns[index] = Column(
-                self.headers[index], self.cells[index], self._kept, self.rows, self.file, self.account
+                self.headers[index], self.cells[index], self._kept, self.rows, self.file, self.ledger
             )
         return self._columns[index]
 
@@ -143,6 +126,11 @@ class Sheet:
                 f"{suggestion(name, self.headers)} The columns are {listed(self.headers)}."
             )
         return self.column_at(found[0])
+
+    def other_than(self, names: Iterable[str]) -> list[Column]:
+        """The columns that have a header, but none of these."""
+        used = {index for name in names for index in self.matches(name)}
+        return [self.column_at(index) for index, header in enumerate(self.headers) if header and index not in used]
 
     def cannot_tell(self, what: str, key: str) -> InputError:
         return InputError(
@@ -168,7 +156,7 @@ class Sheet:
         return replace(self, rows=self.rows[wanted], _kept=kept, _columns={})
 
     def without(self, unwanted: NDArray[np.bool_], reason: str) -> "Sheet":
-        self.account.leave_out(int(np.count_nonzero(unwanted)), reason)
+        self.ledger.leave_out(int(np.count_nonzero(unwanted)), reason)
         return self.keep(~unwanted)
 
 

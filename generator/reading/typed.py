@@ -8,7 +8,8 @@ import pyarrow as pa
 
 from generator.errors import InputError, quoted
 from generator.reading import arrays, limits
-from generator.reading.sheet import Account, Sheet, as_text
+from generator.reading.account import Ledger
+from generator.reading.sheet import Sheet, as_text
 
 
 def read_parquet(data: bytes, file: str) -> Sheet:
@@ -38,7 +39,7 @@ def read_parquet(data: bytes, file: str) -> Sheet:
             as_column(frame[name]) if is_own else column
             for name, column, is_own in zip(table.column_names, columns, own, strict=True)
         ]
-    return as_sheet(file, table.column_names, columns, Account())
+    return as_sheet(file, table.column_names, columns, Ledger())
 
 
 def from_columns(columns: Mapping[Any, Any], file: str) -> Sheet:
@@ -46,7 +47,7 @@ def from_columns(columns: Mapping[Any, Any], file: str) -> Sheet:
     if len({len(column) for column in cells.values()}) > 1:
         lengths = ", ".join(f"{quoted(name)} has {len(column):,}" for name, column in cells.items())
         raise InputError(f"{file}: the columns differ in length: {lengths}. Give one value for each case.")
-    return as_sheet(file, list(cells), list(cells.values()), Account())
+    return as_sheet(file, list(cells), list(cells.values()), Ledger())
 
 
 def as_column(values: Any) -> Any:
@@ -63,6 +64,6 @@ def as_column(values: Any) -> Any:
     return array if isinstance(array, pa.ChunkedArray) else pa.chunked_array([array])
 
 
-def as_sheet(file: str, names: list[str], columns: list[Any], account: Account) -> Sheet:
-    account.read = len(columns[0]) if columns else 0
-    return Sheet(file, [name.strip() for name in names], columns, np.arange(account.read, dtype=np.int64) + 1, account)
+def as_sheet(file: str, names: list[str], columns: list[Any], ledger: Ledger) -> Sheet:
+    ledger.read = len(columns[0]) if columns else 0
+    return Sheet(file, [name.strip() for name in names], columns, np.arange(ledger.read, dtype=np.int64) + 1, ledger)

@@ -9,7 +9,8 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum, l
 
 from generator.errors import Ambiguous, InputError, Reading, listed, quoted, suggestion
 from generator.reading import layout, limits
-from generator.reading.sheet import Account, Sheet
+from generator.reading.account import Ledger
+from generator.reading.sheet import Sheet
 from generator.reading.vocabulary import fold
 
 
@@ -17,7 +18,7 @@ def read_workbook(
     data: bytes, file: str, wanted: str | None, fits: Callable[[Sheet], bool], expected: layout.Expected
 ) -> Sheet:
     def as_sheet(grid: list[list[str]]) -> Sheet:
-        return layout.from_grid(grid, file, Account(), expected)
+        return layout.from_grid(grid, file, Ledger(), expected)
 
     try:
         book = load_workbook(io.BytesIO(data))
@@ -41,7 +42,7 @@ def read_workbook(
         readings = (Reading(f"the data is on {quoted(name)}", {"sheet": name}) for name in choices)
         raise Ambiguous(f"{file}: the data could be on any of the sheets {listed(choices)}.", *readings)
     sheet = as_sheet(grids[fitting[0]])
-    sheet.account.assume(f"Of {len(grids)} sheets, the one with the needed columns was read.")
+    sheet.ledger.assume(f"Of {len(grids)} sheets, the one with the needed columns was read.")
     return sheet
 
 

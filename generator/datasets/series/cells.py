@@ -29,7 +29,7 @@ def bare_numbers(column: Column, has_flags: bool) -> Column:
     if texts == column.texts:
         return column
     return Sheet(
-        column.file, [column.name], [as_cells(texts, column.distinct[0])], column.rows, column.account
+        column.file, [column.name], [as_cells(texts, column.distinct[0])], column.rows, column.ledger
     ).column_at(0)
 
 

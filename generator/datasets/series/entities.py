@@ -41,7 +41,7 @@ def without_unwanted(sheet: Sheet, entities: Entities, config: SeriesConfig, sou
         aggregates = aggregates_among(entities.names, entities.codes, source is not OWN_FILE)
     if aggregates.any():
         names = [entities.names[place] for place in np.flatnonzero(aggregates)]
-        sheet.account.assume(
+        sheet.ledger.assume(
             f"Aggregates are not countries, and were left out: {listed(names, 12)}. "
             f"To keep them, use {setting('keep_aggregates', True)}."
         )

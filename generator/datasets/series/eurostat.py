@@ -34,7 +34,7 @@ def with_named_dimensions(sheet: Sheet, config: SeriesConfig) -> Sheet:
     rest = range(periods[0], len(sheet.headers))
     headers = [*dimensions, *(sheet.headers[index] for index in rest)]
     cells = [*dimensions.values(), *(sheet.column_at(index).cells for index in rest)]
-    return Sheet(sheet.file, headers, cells, sheet.rows, sheet.account, sheet.preamble, sheet.separator)
+    return Sheet(sheet.file, headers, cells, sheet.rows, sheet.ledger, sheet.preamble, sheet.separator)
 
 
 def _from_combined_column(sheet: Sheet) -> dict[str, Any]:

@@ -23,7 +23,7 @@ _DEFAULT_MODELS = {
 }
 
 
-@dataclass(kw_only=True)
+@dataclass(frozen=True, kw_only=True)
 class SeriesDataset(Dataset):
     config: SeriesConfig
     forecaster: Forecaster
@@ -59,17 +59,11 @@ def load(sheet: Sheet, config: SeriesConfig) -> Dataset:
     panel = make_panel(found, config)
     questions = Questions(panel, config.horizon)
     level = Level(config.at_least, False) if config.at_least is not None else Level(config.below or 0, True)
-    dataset = Dataset(
-        config=config,
-        account=sheet.account,
-        cases=questions.cases(questions.answered, level, {}),
-        columns=found.columns,
-        row_numbers=found.sheet.rows[questions.rows],
-    )
-    if not len(dataset.cases):
+    cases, row_numbers = questions.cases(questions.answered, level, {}), found.sheet.rows[questions.rows]
+    if not len(cases):
         _account_for_rows(found.sheet, questions, questions.answered)
-        return dataset
-    dataset.series = _facts(found, panel)
+        account = sheet.ledger.account()
+        return Dataset(config=config, account=account, cases=cases, columns=found.columns, row_numbers=row_numbers)
     periods = _periods(questions, config, sheet)
     used = periods.train | periods.validation | (False if periods.test is None else periods.test)
     _account_for_rows(found.sheet, questions, used)
@@ -79,12 +73,22 @@ def load(sheet: Sheet, config: SeriesConfig) -> Dataset:
         for name, model in (config.models or _DEFAULT_MODELS).items()
     }
     forecaster = Forecaster(questions, wanted, config.seed)
-    dataset.folds = forecaster.folds(periods, level)
-    dataset.scales = dict.fromkeys(wanted, "probability")
-    dataset.models = {name: models.describe(model, config.seed) for name, model in wanted.items()}
     if lost := np.count_nonzero(questions.answered & ~used):
-        sheet.account.assume(f"Pairs whose answer came after the next period had begun were dropped: {lost:,} of them.")
-    return SeriesDataset(**vars(dataset), forecaster=forecaster, periods=periods, level=level)
+        sheet.ledger.assume(f"Pairs whose answer came after the next period had begun were dropped: {lost:,} of them.")
+    return SeriesDataset(
+        config=config,
+        account=sheet.ledger.account(),
+        cases=cases,
+        folds=forecaster.folds(periods, level),
+        scales=dict.fromkeys(wanted, "probability"),
+        columns=found.columns,
+        models={name: models.describe(model, config.seed) for name, model in wanted.items()},
+        series=_facts(found, panel),
+        row_numbers=row_numbers,
+        forecaster=forecaster,
+        periods=periods,
+        level=level,
+    )
 
 
 def _facts(found: Observations, panel: Panel) -> SeriesFacts:
@@ -112,7 +116,7 @@ def _periods(questions: Questions, config: SeriesConfig, sheet: Sheet) -> Period
             np.quantile(earlier if len(earlier) else asked, 0.6 if validate_until is None else 0.75, method="lower")
         )
         validate_until = int(np.quantile(asked, 0.8, method="lower")) if validate_until is None else validate_until
-        sheet.account.assume(
+        sheet.ledger.assume(
             f"With no train_until given, the periods were cut after {calendar.label(train_until)} and "
             f"{calendar.label(validate_until)}."
         )
@@ -155,7 +159,7 @@ def _account_for_rows(sheet: Sheet, questions: Questions, used: Flags) -> None:
         return int(before - np.count_nonzero(unaccounted))
 
     newly_counted(asking(used))
-    sheet.account.pending += newly_counted(asking(waiting))
+    sheet.ledger.pending += newly_counted(asking(waiting))
     reasons = {
         "lay across the cut between two periods": asking(questions.answered),
         "were followed by a gap, and so made no pair": asking(~questions.answered),
@@ -163,4 +167,4 @@ def _account_for_rows(sheet: Sheet, questions: Questions, used: Flags) -> None:
         "had no value": np.arange(len(sheet)),
     }
     for reason, rows in reasons.items():
-        sheet.account.leave_out(newly_counted(rows), reason)
+        sheet.ledger.leave_out(newly_counted(rows), reason)

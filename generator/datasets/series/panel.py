@@ -62,7 +62,7 @@ def make_panel(found: Observations, config: SeriesConfig) -> Panel:
     if config.yearly_rate:
         earlier = grid.shift(calendar.per_year)
         grid = ((grid / earlier.where(earlier > 0) - 1) * 100).round(10)
-        found.sheet.account.assume("The index was turned into its change over a year, in per cent.")
+        found.sheet.ledger.assume("The index was turned into its change over a year, in per cent.")
     names = [found.names[code] for code in codes]
     return Panel(names, calendar, periods[0], grid.to_numpy().T, observed[["entity", "period", "row"]], set_aside)
 
@@ -86,12 +86,12 @@ def _refuse_duplicates(observed: pd.DataFrame, within: str, found: Observations,
 def _say_what_was_done(
     found: Observations, calendar: Calendar, averaged: bool, partial: "pd.Series[int]", projected: "pd.Series[int]"
 ) -> None:
-    account = found.sheet.account
+    ledger = found.sheet.ledger
     if averaged:
-        account.assume("The file has several values a month, and they were averaged to months.")
+        ledger.assume("The file has several values a month, and they were averaged to months.")
     if len(partial):
         months = listed(map(calendar.label, np.unique(partial)), 12)
-        account.assume(f"Months that the file covers only in part were left out: {months}.")
+        ledger.assume(f"Months that the file covers only in part were left out: {months}.")
     if len(projected):
         span = " to ".join(dict.fromkeys(map(calendar.label, (projected.min(), projected.max()))))
-        account.assume(f"Projections are not what happened, and were left out: {len(projected):,} of them, for {span}.")
+        ledger.assume(f"Projections are not what happened, and were left out: {len(projected):,} of them, for {span}.")

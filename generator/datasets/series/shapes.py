@@ -74,7 +74,7 @@ def read_observations(sheet: Sheet, config: SeriesConfig) -> Observations:
     found = _observations(sheet, config, source, entity, when, measured)
     for key, name in found.columns.items():
         if not getattr(config, key):
-            sheet.account.assume(f"Took {quoted(name)} as the {key}.")
+            sheet.ledger.assume(f"Took {quoted(name)} as the {key}.")
     return found
 
 

@@ -1,0 +1,112 @@
+"""From the cells of the rows that count to cases, with their dates, groups, slices and amounts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from generator.cases import Cases, Codes, Flags, Floats, Folds, Scale
+from generator.config.schema import ClassesConfig, LogConfig, TableConfig
+from generator.datasets.dataset import Dataset
+from generator.datasets.roles import Roles
+from generator.errors import InputError, Problems, quoted, setting
+from generator.reading.dates import read_date, read_dates
+from generator.reading.labels import Labels, read_identities, read_labels
+from generator.reading.numbers import read_numbers
+from generator.reading.sheet import Column, Sheet
+from generator.reading.vocabulary import fold
+from generator.splits import cut_at
+
+_MOST_CASES = _HIGHEST_PRICE = 1e15
+
+
+@dataclass(frozen=True)
+class Rows:
+    sheet: Sheet
+    roles: Roles
+    config: LogConfig | ClassesConfig | TableConfig
+
+    def cases(self, actual: NDArray[Any], predictions: dict[str, NDArray[Any]]) -> Cases:
+        roles, column, config = self.roles, self.sheet.column, self.config
+        problems = Problems()
+        time = problems.attempt(lambda: read_dates(column(roles.time), config.date_order) if roles.time else None)
+        miss = problems.attempt(lambda: self._amounts(roles.miss, actual) if roles.miss else None)
+        false_yes = problems.attempt(lambda: self._amounts(roles.false_yes, actual == 0) if roles.false_yes else None)
+        problems.raise_any()
+        count = read_counts(column(roles.count), config.decimal) if roles.count else None
+        group = read_identities(column(roles.group)) if roles.group else None
+        slices: dict[str, Codes] = {name: labels.codes for name, labels in self._slices.items()}
+        return Cases(actual, predictions, np.arange(len(actual)), count, group, time, miss, false_yes, slices)
+
+    def dataset(self, cases: Cases, scales: dict[str, Scale], classes: Sequence[str] = ()) -> Dataset:
+        """For predictions that stand in the file."""
+        identifying = [column.distinct[0] for column in self.shown] + ([] if cases.group is None else [cases.group])
+        gaps = [labels.among({""}) for labels in self._slices.values()]
+        return Dataset(
+            config=self.config,
+            account=self.sheet.ledger.account(),
+            cases=cases,
+            folds=self.test_period(cases),
+            scales=scales,
+            classes=list(classes),
+            slice_names=self.slice_names,
+            columns=self.roles.by_config_key(),
+            row_numbers=self.sheet.rows,
+            shown=self.shown,
+            inputs=[*identifying, *cases.predictions.values(), *cases.slices.values()] if identifying else [],
+            gaps=np.any(gaps, axis=0) if gaps else None,
+            hints=self.hints(),
+        )
+
+    def test_period(self, cases: Cases) -> Folds | None:
+        """The cut at `test_from`."""
+        start = self.config.test_from
+        if start is None or not len(cases):
+            return None
+        if cases.time is None:
+            raise self.sheet.cannot_tell("the date, which test_from needs", "time")
+        folds = cut_at(cases, read_date(start, "test_from", self.config.date_order))
+        if not len(folds.reported):
+            raise InputError(f"test_from: no row with an outcome is dated {start} or later. Move it earlier.")
+        return folds
+
+    @property
+    def shown(self) -> list[Column]:
+        return [self.sheet.column(name) for name in self.roles.show]
+
+    @property
+    def slice_names(self) -> dict[str, list[str]]:
+        return {name: labels.names for name, labels in self._slices.items()}
+
+    def hints(self) -> list[str]:
+        hints = []
+        for name in (column.name for column in self.sheet.other_than(self.roles.taken("show"))):
+            if not self.roles.count and fold(name) in ("count", "n", "freq", "frequency"):
+                hints.append(f"Each row was taken as one case. If it stands for several, add {setting('count', name)}.")
+            elif not self.roles.time and fold(name) == "date" and len(self.sheet):
+                hints.append(f"{quoted(name)} was not used: it does not hold whole dates, such as 2024-07-31.")
+        return hints
+
+    @cached_property
+    def _slices(self) -> dict[str, Labels]:
+        return {name: read_labels(self.sheet.column(name)) for name in self.roles.slices}
+
+    def _amounts(self, name: str, needed: Flags) -> Floats:
+        column = self.sheet.column(name)
+        amounts = read_numbers(column, self.config.decimal, self.sheet.separator).values
+        if (wrong := (amounts < 0) | (amounts > _HIGHEST_PRICE) | (np.isnan(amounts) & needed)).any():
+            fix = "Write an amount of 0 or more; a price cannot be blank or negative."
+            raise column.fault(wrong, "is not a price", fix)
+        return amounts
+
+
+def read_counts(column: Column, decimal: str | None) -> Floats:
+    counts = read_numbers(column, decimal, whole=True).values
+    if (wrong := ~((counts >= 0) & (counts == np.floor(counts)))).any():
+        raise column.fault(wrong, "is not a count", "Write a whole number of 0 or more.")
+    if counts.sum() > _MOST_CASES:
+        raise column.fault(counts == counts.max(), "takes the log over the limit of 10^15 cases", "Correct it.")
+    return counts
