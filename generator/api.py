@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from generator.pipeline.study import Study
 
-COST_KEYS = ("miss", "false_yes", "miss_times", "false_yes_times", "unit")
+_COST_KEYS = ("miss", "false_yes", "miss_times", "false_yes_times", "unit")
 
 
 class Report:
@@ -36,12 +36,9 @@ class Report:
         from generator.publishing.engine import engine
 
         engine()
-        from generator.publishing.pages import single_page
-        from generator.publishing.rendering import Draft
-        from generator.publishing.theme import Theme
+        from generator.publishing.rendering import single_page
 
-        theme, name = Theme(), self._source.name.partition(".")[0] if self._source else "predictions"
-        return single_page(Draft(self.study, name, theme, stands_alone=True).finish(), theme)
+        return single_page(self.study, self._source.name.partition(".")[0] if self._source else "predictions")
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Writes the page. A file that error-digest did not make is never overwritten."""
@@ -99,9 +96,9 @@ def evaluate(
         raise InputError("Give a table or a file, or outcomes and predictions: evaluate(y_true, y_pred).")
     if predicted is not None:
         keys["predicted"] = predicted
-    if cost := {key: keys.pop(key) for key in COST_KEYS if key in keys}:
+    if cost := {key: keys.pop(key) for key in _COST_KEYS if key in keys}:
         given = keys.get("cost", {})
         keys["cost"] = given | cost if isinstance(given, dict) else given
-    is_file = isinstance(source, Path)
-    config = validate_dataset({"file": str(source) if is_file else "the data", **keys})
-    return Report(run(config, source), source.absolute() if isinstance(source, Path) else None)
+    file = source if isinstance(source, Path) else None
+    config = validate_dataset({"file": str(file or "the data"), **keys})
+    return Report(run(config, source), file.absolute() if file else None)

@@ -20,7 +20,7 @@ _TRIES, _PER_PAGE, _MOST_PAGES = 4, 10_000, 2_000
 FIRST_WAIT = 1.0
 
 
-class _Row(NamedTuple):
+class _FetchedRow(NamedTuple):
     """The cells that fetch writes, in the order of its columns."""
 
     country: str
@@ -38,7 +38,7 @@ class _NotOursError(Exception):
 
 def fetch(config: SeriesConfig, path: Path, api: str = API) -> str:
     """Returns a line on what was done. The file changes only once the whole answer is in hand, and loses no row."""
-    names = _Row(
+    names = _FetchedRow(
         config.entity or "country",
         "countryiso3code",
         config.time or "date",
@@ -50,7 +50,7 @@ def fetch(config: SeriesConfig, path: Path, api: str = API) -> str:
     try:
         table, encoding = _stored(path, names, str(config.indicator))
     except _NotOursError as reason:
-        # Here `indicator` only picks the series, and a workflow that fetches and then builds must go on.
+        # No error: `indicator` also picks a series out of a download, and the Pages workflow must go on to build.
         return f"skipped, because {config.file} {reason}. To fetch {config.indicator}, point `file` at a new .csv file."
     fresh = _download(config, api)
     kept = _merge(table, names, fresh)
@@ -65,7 +65,7 @@ def fetch(config: SeriesConfig, path: Path, api: str = API) -> str:
     return line
 
 
-def _stored(path: Path, names: _Row, indicator: str) -> tuple[list[list[str]], str]:
+def _stored(path: Path, names: _FetchedRow, indicator: str) -> tuple[list[list[str]], str]:
     """The file's rows, header first, and its encoding. The columns that only fetch writes show whose file it is."""
     if path.suffix.lower() != ".csv":
         raise _NotOursError("is not a .csv file")
@@ -82,7 +82,7 @@ def _stored(path: Path, names: _Row, indicator: str) -> tuple[list[list[str]], s
     if not {names.code, names.indicator, names.title, names.updated} <= set(header):
         raise _NotOursError("does not have the columns that fetch writes")
     if missing := [name for name in names if name not in header]:
-        # `entity`, `time` or `value` has changed. The header follows, unless someone else relies on it.
+        # `entity`, `time` or `value` has changed in the config. Rename the columns, unless the file holds more.
         holds_nothing_else = len(header) == len(names) and all(
             indicator.casefold() in map(str.casefold, row) for row in table[1:]
         )
@@ -92,7 +92,7 @@ def _stored(path: Path, names: _Row, indicator: str) -> tuple[list[list[str]], s
     return table, "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
 
 
-def _merge(table: list[list[str]], names: _Row, fresh: list[_Row]) -> int:
+def _merge(table: list[list[str]], names: _FetchedRow, fresh: list[_FetchedRow]) -> int:
     """Updates the cells that fetch wrote and appends what is new. Returns how many rows of the series stay as is."""
     width, places = len(table[0]), [table[0].index(name) for name in names]
     # The Bank renames countries, and gives some aggregates no code, so a row is known by either.
@@ -100,14 +100,14 @@ def _merge(table: list[list[str]], names: _Row, fresh: list[_Row]) -> int:
     by_code = {(row.code, row.date): row for row in fresh if row.code}
     unplaced, kept = dict.fromkeys(fresh), 0
 
-    def fill(cells: list[str], row: _Row) -> list[str]:
+    def fill(cells: list[str], row: _FetchedRow) -> list[str]:
         for place, cell in zip(places, row, strict=True):
             cells[place] = cell
         return cells
 
     for cells in filter(None, table[1:]):
         cells.extend([""] * (width - len(cells)))
-        old = _Row(*(cells[place] for place in places))
+        old = _FetchedRow(*(cells[place] for place in places))
         if old.indicator.casefold() != fresh[0].indicator.casefold():
             continue
         new = by_name.get((old.country, old.date)) or by_code.get((old.code, old.date))
@@ -122,13 +122,18 @@ def _merge(table: list[list[str]], names: _Row, fresh: list[_Row]) -> int:
     return kept
 
 
-def _download(config: SeriesConfig, api: str) -> list[_Row]:
+def _download(config: SeriesConfig, api: str) -> list[_FetchedRow]:
     source = {"source": config.indicator_source} if config.indicator_source else {}
-    with httpx.Client(timeout=60, follow_redirects=True, params=source) as client:
-        header, rows = _all_pages(client, f"{api.rstrip('/')}/country/all/indicator/{config.indicator}")
+    url = f"{api.rstrip('/')}/country/all/indicator/{config.indicator}"
     try:
+        with httpx.Client(timeout=60, follow_redirects=True, params=source) as client:
+            header, rows = _page(client, url, 1)
+            for number in range(2, min(int(header["pages"]), _MOST_PAGES) + 1):
+                rows += _page(client, url, number)[1]
+        if len(rows) != (total := int(header["total"])):
+            raise InputError(f"the World Bank announced {total:,} rows and sent {len(rows):,}. Try again later.")
         fresh = [
-            _Row(
+            _FetchedRow(
                 row["country"]["value"],
                 row.get("countryiso3code") or "",
                 row["date"],
@@ -141,24 +146,11 @@ def _download(config: SeriesConfig, api: str) -> list[_Row]:
             if row["value"] is not None
         ]
         fresh.sort(key=lambda row: (row.country, row.date))
-    except (KeyError, TypeError, AttributeError):
+    except (KeyError, TypeError, ValueError, AttributeError):
         raise InputError("the World Bank's answer is not in the form expected. Try again later.") from None
     if not fresh:
         raise InputError(f"the World Bank has no values for {config.indicator}. Check `indicator`.")
     return fresh
-
-
-def _all_pages(client: httpx.Client, url: str) -> tuple[dict[str, Any], list[Any]]:
-    header, rows = _page(client, url, 1)
-    try:
-        pages, total = int(header["pages"]), int(header["total"])
-    except (KeyError, TypeError, ValueError):
-        raise InputError("the World Bank's answer has no page count. Try again later.") from None
-    for number in range(2, min(pages, _MOST_PAGES) + 1):
-        rows += _page(client, url, number)[1]
-    if len(rows) != total:
-        raise InputError(f"the World Bank announced {total:,} rows and sent {len(rows):,}. Try again later.")
-    return header, rows
 
 
 def _page(client: httpx.Client, url: str, number: int) -> tuple[dict[str, Any], list[Any]]:

@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 
 from generator.errors import InputError, listed
 from generator.publishing.failures import writing
-from generator.publishing.output import replace_file
+from generator.publishing.output import replace_file, write_files
 
 _STARTER = Path(__file__).with_name("starter")
 # Stored under another name so that GitHub does not act on it here.
 _RENAMED = {"github/pages.yml": ".github/workflows/pages.yml"}
 _URL_VARIABLE = "${{ vars.ERROR_DIGEST_URL }}"
-_PROMISE = "# Your data stays on this machine: `python -m generator publish` pushes only the site."
+_GITIGNORE_HEADING = "# Your data stays on this machine: `python -m generator publish` pushes only the site."
 _HOW_TO_COMMIT = "# To build on GitHub from data that may be public, add it by name: git add --force data/FILE"
 _DATA_TYPES = ("csv", "tsv", "tab", "gz", "zip", "xls", "xlsx", "xlsm", "ods", "parquet", "jsonl", "ndjson")
 # Outside data/, these are more often a project's own files, such as requirements.txt.
@@ -24,19 +24,17 @@ _ALL_OF_DATA = "/data/*"
 
 
 def start(folder: Path) -> list[str]:
-    sources = {path.relative_to(_STARTER).as_posix(): path for path in sorted(_STARTER.rglob("*")) if path.is_file()}
-    files = {_RENAMED.get(name, name): path.read_text(encoding="utf-8") for name, path in sources.items()}
+    url, files = _installed_from() or _URL_VARIABLE, {}
+    for path in filter(Path.is_file, sorted(_STARTER.rglob("*"))):
+        name = path.relative_to(_STARTER).as_posix()
+        files[_RENAMED.get(name, name)] = path.read_bytes().replace(_URL_VARIABLE.encode(), url.encode())
     rules = _ignore_rules(folder)
     if clashes := [name for name in files if (folder / name).exists()]:
         raise InputError(
             f"{folder} already holds {listed(clashes)}. Nothing was changed. Choose a new folder, or use `add` here."
         )
     with writing(folder, "Choose another folder."):
-        for name, text in files.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(
-                text.replace(_URL_VARIABLE, _installed_from() or _URL_VARIABLE), encoding="utf-8"
-            )
+        write_files(folder, files)
         _append(folder / ".gitignore", rules)
     return [*files, ".gitignore"]
 
@@ -48,16 +46,16 @@ def keep_out_of_git(file: Path, folder: Path) -> bool:
     path = Path(os.path.relpath(file.parent.resolve() / file.name, folder.resolve()))
     rule = "/" + re.sub(r"[][*?\\]| $", r"\\\g<0>", path.as_posix())
     is_covered = rule in rules or (path.parts[0] == "data" and _ALL_OF_DATA in rules)
-    if _PROMISE not in rules or path.parts[0] == ".." or is_covered:
+    if _GITIGNORE_HEADING not in rules or path.parts[0] == ".." or is_covered:
         return False
     _append(gitignore, [rule])
     return True
 
 
 def _ignore_rules(folder: Path) -> list[str]:
-    """In a folder that another project lives in, they reach no further than the digest's own files."""
+    """In a folder that another project lives in, the rules hide only the digest's own files."""
     is_shared = any(map(_is_of_a_project, folder.glob("[!.]*")))
-    rules = [_PROMISE, _HOW_TO_COMMIT]
+    rules = [_GITIGNORE_HEADING, _HOW_TO_COMMIT]
     if is_shared and (folder / "data").exists():
         rules += [f"/data/**/*.{kind}" for kind in (*_DATA_TYPES, *_SOMETIMES_DATA)]
     else:

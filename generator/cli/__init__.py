@@ -10,7 +10,7 @@ from contextlib import suppress
 from generator.cli import terminal
 from generator.cli.arguments import parser
 from generator.errors import InputError
-from generator.publishing.failures import described, is_bad_path
+from generator.publishing.failures import describe_failure, is_bad_path
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -30,7 +30,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
             return 2
         if os.environ.get("ERROR_DIGEST_TRACEBACK"):
             _complain(traceback.format_exc().splitlines())
-        _complain([f"error: {described(error)}"])
+        _complain([f"error: {describe_failure(error)}"])
         return 3
 
 

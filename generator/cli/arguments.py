@@ -1,28 +1,25 @@
 """The commands and their options."""
 
-import argparse
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
 from generator.cli import commands, dataset_options
 
 
-def parser() -> argparse.ArgumentParser:
-    top = argparse.ArgumentParser(
+def parser() -> ArgumentParser:
+    top = ArgumentParser(
         prog="python -m generator", description="Reports on predictions in which every figure shows its error cost."
     )
     subparsers = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def command(
-        action: Callable[[argparse.Namespace], int], usage: str | None = None, config: bool = True
-    ) -> argparse.ArgumentParser:
-        added = subparsers.add_parser(
-            action.__name__, help=action.__doc__, description=action.__doc__, usage=usage, allow_abbrev=False
-        )
+    def command(action: Callable[[Namespace], int], usage: str | None = None, config: bool = True) -> ArgumentParser:
+        about = action.__doc__
+        added = subparsers.add_parser(action.__name__, help=about, description=about, usage=usage, allow_abbrev=False)
         added.set_defaults(command=action)
         if config:
             added.add_argument(
-                "--config", type=Path, default=Path("digest.toml"), metavar="FILE", help="default: digest.toml"
+                "--config", type=Path, default="digest.toml", metavar="FILE", help="default: digest.toml"
             )
         return added
 

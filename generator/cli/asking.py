@@ -15,7 +15,7 @@ T = TypeVar("T")
 _OWN_OPTIONS = ("out", "name", "config")
 
 
-def settled(options: Namespace, attempt: Callable[[dict[str, Any]], T]) -> tuple[T, dict[str, Any]]:
+def until_settled(options: Namespace, attempt: Callable[[dict[str, Any]], T]) -> tuple[T, dict[str, Any]]:
     """The result of `attempt`, and the keys that it took: those of the options, and those that the user picked."""
     keys = dataset_options.as_table(options)
     while True:

@@ -1,4 +1,4 @@
-"""What each command does. Each imports what it needs, so that none waits for another's libraries."""
+"""What each command does. Slow imports stand inside the commands, so that none waits for another's libraries."""
 
 import os
 from argparse import Namespace
@@ -6,44 +6,41 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from generator.api import evaluate
 from generator.cli import asking
 from generator.cli.terminal import progress, say, say_verbatim, warn
+from generator.config.digest_toml import DigestToml, read_digest_toml
 from generator.errors import InputError, Problems, listed, quoted, suggestion
+from generator.publishing.engine import engine
+from generator.publishing.marker import our_files_in
+from generator.publishing.output import check_folder, replace_file, write_site
+from generator.publishing.report_page import check_page, page_for, usual_page
 
 if TYPE_CHECKING:
     from generator.config.schema import AnyConfig
     from generator.pipeline.study import Study
-    from generator.publishing.build import Built
 
 
 def build(options: Namespace) -> int:
     """Evaluate every dataset and write the site."""
-    from generator.publishing.marker import our_files_in
-    from generator.publishing.output import check_folder, write_site
-
     out = options.out or options.config.parent / "site"
     check_folder(out)
-    write_site(out, _built(options.config, our_files_in(out), not options.no_cache).files)
+    write_site(out, _build_files(options.config, our_files_in(out), not options.no_cache))
     say(f"Wrote {out / 'index.html'}")
     return 0
 
 
 def report(options: Namespace) -> int:
     """Evaluate one file without a config, and write one page."""
-    from generator.publishing.report_page import check_page, page_for, usual_page
-
     if not options.json:
-        from generator.publishing.engine import engine
-
         engine()
         out = options.out or page_for(options.file)
         check_page(out)
-    from generator.api import evaluate
     from generator.figures.summary import in_full, rows_line
     from generator.pipeline.results import as_json
 
     progress(f"evaluating {options.file.name}")
-    result, _ = asking.settled(options, lambda keys: evaluate(options.file, **keys))
+    result, _ = asking.until_settled(options, lambda keys: evaluate(options.file, **keys))
     dataset = result.study.dataset
     tell = warn if options.json else say
     for note in (*dataset.account.assumed, *dataset.hints):
@@ -66,49 +63,43 @@ def init(options: Namespace) -> int:
 
     for name in start(options.folder):
         say(f"Wrote {options.folder / name}")
-    say(
-        f"Next: cd {options.folder}, put your file in data/, then run `python -m generator add data/FILE` and `python "
-        "-m generator serve`."
-    )
+    commands = "`python -m generator add data/FILE` and `python -m generator serve`"
+    say(f"Next: cd {options.folder}, put your file in data/, then run {commands}.")
     return 0
 
 
 def add(options: Namespace) -> int:
     """Append a file to the config as a new dataset."""
-    from generator.config.document import Document, read_document
     from generator.config.editing import name_for, with_dataset
     from generator.config.validation import validate, validate_dataset
     from generator.figures.summary import one_line, rows_line
     from generator.pipeline.run import run
-    from generator.publishing.output import replace_file
     from generator.starting import keep_out_of_git
 
     exists = options.config.exists()
-    document = read_document(options.config) if exists else Document(options.config, {})
-    taken = list(validate(document).datasets)
+    toml = read_digest_toml(options.config) if exists else DigestToml(options.config, {})
+    taken = list(validate(toml).datasets)
     name = options.name or name_for(options.file, taken)
     if name in taken:
         raise InputError(f"{options.config} already has a dataset {quoted(name)}. Choose another with --name.")
-    file = {"file": Path(os.path.relpath(options.file, document.folder)).as_posix()}
+    file = {"file": Path(os.path.relpath(options.file, toml.folder)).as_posix()}
 
     def evaluated(keys: dict[str, object]) -> "Study":
-        validate(Document(options.config, {"datasets": {name: file | keys}}))
+        validate(DigestToml(options.config, {"datasets": {name: file | keys}}))
         return run(validate_dataset(file | keys), options.file)
 
-    study, given = asking.settled(options, evaluated)
+    study, given = asking.until_settled(options, evaluated)
     # Columns that were found are written down, so that a new column in the file cannot change them later.
     found = {key: value for key, value in study.dataset.columns.items() if "." not in key}
     table = ({"kind": given["kind"]} if "kind" in given else {}) | file | found | given
-    if keep_out_of_git(options.file, document.folder):
+    if keep_out_of_git(options.file, toml.folder):
         say(f"Listed {file['file']} in .gitignore, so that it stays out of git.")
     replace_file(options.config, with_dataset(options.config.read_bytes() if exists else b"", name, table))
     for note in (*study.dataset.account.assumed, *study.dataset.hints, rows_line(study)):
         say(note)
     say(f"{name}: {one_line(study, study.words)}")
-    say(
-        f"Added [datasets.{name}] to {options.config}."
-        + ("" if "cost" in table else " Give it prices there, under `cost`.")
-    )
+    advice = "" if "cost" in table else " Give it prices there, under `cost`."
+    say(f"Added [datasets.{name}] to {options.config}.{advice}")
     return 0
 
 
@@ -126,9 +117,9 @@ def publish(options: Namespace) -> int:
 
     folder = options.config.parent
     branches = [Branch(folder, url, options.branch) for url in push_urls(folder, options.remote)]
-    files = _built(options.config, {name for branch in branches for name in branch.ours}).files
+    files = _build_files(options.config, {name for branch in branches for name in branch.ours})
     if (domain := folder / "site" / DOMAIN).is_file():
-        files = files | {DOMAIN: domain.read_bytes()}
+        files[DOMAIN] = domain.read_bytes()
     for branch in branches:
         if branch.push(files):
             say(f"Pushed the site to {branch.shown}. GitHub Pages is public, even from a private repository.")
@@ -140,29 +131,20 @@ def publish(options: Namespace) -> int:
 def fetch(options: Namespace) -> int:
     """Refresh the datasets that have an indicator from the World Bank."""
     from generator import fetching
-    from generator.config.document import read_document
-    from generator.config.schema import SeriesConfig
     from generator.config.validation import validate
 
-    document = read_document(options.config)
-    wanted = {
-        name: each
-        for name, each in validate(document).datasets.items()
-        if isinstance(each, SeriesConfig) and each.indicator
-    }
+    toml = read_digest_toml(options.config)
+    datasets = validate(toml).datasets
+    wanted = {name: each for name, each in datasets.items() if each.kind == "series" and each.indicator}
     if options.name is not None and options.name not in wanted:
-        raise InputError(
-            f"{quoted(options.name)} is not a series with an `indicator`.{suggestion(options.name, wanted)} Those that "
-            f"have one: {listed(wanted) or 'none'}."
-        )
+        hint = f"{suggestion(options.name, wanted)} Those that have one: {listed(wanted) or 'none'}."
+        raise InputError(f"{quoted(options.name)} is not a series with an `indicator`.{hint}")
     problems = Problems()
     for name in [options.name] if options.name else wanted:
         progress(f"fetching {name}")
         with problems.gather(f"datasets.{name}: nothing was changed, because "):
-            say(
-                f"{name}: "
-                f"{fetching.fetch(wanted[name], document.locate(wanted[name].file), options.api or fetching.API)}"
-            )
+            done = fetching.fetch(wanted[name], toml.locate(wanted[name].file), options.api or fetching.API)
+            say(f"{name}: {done}")
     problems.raise_any()
     if not wanted:
         say("No dataset has an `indicator`, so there is nothing to fetch.")
@@ -171,21 +153,19 @@ def fetch(options: Namespace) -> int:
 
 def check(options: Namespace) -> int:
     """Fail when a dataset breaks a limit in its require table, or a table's feature likely leaks."""
-    from generator.config.document import read_document
     from generator.config.editing import offering_keys
     from generator.config.validation import validate
     from generator.figures.summary import rows_line
     from generator.pipeline.run import run
 
-    document = read_document(options.config)
-    checked = {
-        name: each for name, each in validate(document).datasets.items() if _has_limits(each) or each.kind == "table"
-    }
+    toml = read_digest_toml(options.config)
+    datasets = validate(toml).datasets
+    checked = {name: each for name, each in datasets.items() if _has_limits(each) or each.kind == "table"}
     problems, results = Problems(), []
     for name, config in checked.items():
         progress(f"checking {name}")
-        with problems.gather(f"{document.path.name}, datasets.{name}: "), offering_keys(name):
-            study = run(config, document.locate(config.file))
+        with problems.gather(f"{toml.path.name}, datasets.{name}: "), offering_keys(name):
+            study = run(config, toml.locate(config.file))
             for note in (rows_line(study), *study.dataset.hints):
                 say(f"{name}: {note}")
             results.append(_holds(study, name, say))
@@ -195,13 +175,13 @@ def check(options: Namespace) -> int:
     return int(not all(results))
 
 
-def _built(config: Path, earlier: Collection[str], use_cache: bool = True) -> "Built":
+def _build_files(config: Path, earlier: Collection[str], use_cache: bool = True) -> dict[str, bytes]:
     from generator.publishing import build as building
 
     built = building.build(config, use_cache, progress, earlier)
     for line in built.summary():
         say(line)
-    return built
+    return built.files
 
 
 def _has_limits(config: "AnyConfig") -> bool:

@@ -1,14 +1,16 @@
 """The options of `report` and `add`: one for each key of a dataset."""
 
-import argparse
 import re
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 
 @dataclass(frozen=True)
 class Option:
     key: str
+    # What --help calls its value. None for a switch.
     value: str | None
     help: str
     repeats: bool = False
@@ -96,24 +98,22 @@ GROUPS = {
 OPTIONS = [option for options in GROUPS.values() for option in options]
 
 
-def add_to(parser: argparse.ArgumentParser) -> None:
+def add_to(parser: ArgumentParser) -> None:
     for title, options in GROUPS.items():
         group = parser.add_argument_group(title)
         for option in options:
+            add = partial(group.add_argument, option.name, dest=option.key, metavar=option.value)
             if option.value is None:
-                group.add_argument(
-                    option.name, dest=option.key, action=argparse.BooleanOptionalAction, help=option.help
-                )
+                group.add_argument(option.name, dest=option.key, action=BooleanOptionalAction, help=option.help)
+            elif option.by_column:
+                add(action="append", help=f"{option.help}; or COLUMN={option.value}, repeatable")
+            elif option.repeats:
+                add(action="append", help=f"{option.help}; repeatable")
             else:
-                action, note = ("append", "; repeatable") if option.repeats else ("store", "")
-                if option.by_column:
-                    action, note = "append", f"; or COLUMN={option.value}, repeatable"
-                group.add_argument(
-                    option.name, dest=option.key, action=action, metavar=option.value, help=option.help + note
-                )
+                add(help=option.help)
 
 
-def as_table(given: argparse.Namespace) -> dict[str, Any]:
+def as_table(given: Namespace) -> dict[str, Any]:
     """The options that were given, as they would stand in digest.toml."""
     table: dict[str, Any] = {}
     for option in OPTIONS:

@@ -1,4 +1,4 @@
-"""Printing. Text from a data file must not be able to steer the terminal, nor a closed pipe the command."""
+"""Printing. Control characters from a data file are escaped, and a closed pipe does not stop the command."""
 
 import os
 import re
@@ -23,7 +23,7 @@ def warn(line: str) -> None:
 def progress(line: str) -> None:
     """One line that the next replaces. Nothing when no one is watching."""
     if sys.stderr and sys.stderr.isatty():
-        _write(_CLEAR_LINE + _inert(line, sys.stderr)[: shutil.get_terminal_size().columns - 1], sys.stderr)
+        _write(_CLEAR_LINE + _escaped(line, sys.stderr)[: shutil.get_terminal_size().columns - 1], sys.stderr)
 
 
 def say_verbatim(text: str) -> None:
@@ -44,11 +44,10 @@ def _print(line: str, stream: TextIO | None) -> None:
     if stream is None:
         return
     progress("")
-    line = _inert(line, stream)
+    line = _escaped(line, stream)
     if stream.isatty() and not line.startswith("  "):
-        line = textwrap.fill(
-            line, min(shutil.get_terminal_size().columns, 110), break_long_words=False, break_on_hyphens=False
-        )
+        width = min(shutil.get_terminal_size().columns, 110)
+        line = textwrap.fill(line, width, break_long_words=False, break_on_hyphens=False)
     _write(line + "\n", stream)
 
 
@@ -63,7 +62,7 @@ def _write(text: str, stream: TextIO) -> None:
             raise
 
 
-def _inert(text: str, stream: TextIO) -> str:
+def _escaped(text: str, stream: TextIO) -> str:
     shown = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
     encoding = stream.encoding or "utf-8"
     return shown.encode(encoding, "replace").decode(encoding)

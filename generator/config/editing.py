@@ -5,6 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -18,9 +19,8 @@ def name_for(file: Path, taken: list[str]) -> str:
     stem = file.name.removesuffix(".gz").rpartition(".")[0] or file.name
     name = re.sub(r"[^\w]+", "-", stem.lower()).strip("-")[:70].strip("-") or "dataset"
     used = {each.casefold() for each in (*taken, *RESERVED_NAMES)}
-    return next(
-        each for each in (name, *(f"{name}-{number}" for number in range(2, len(used) + 3))) if each not in used
-    )
+    numbered = (f"{name}-{number}" for number in count(2))
+    return next(each for each in chain([name], numbered) if each not in used)
 
 
 def with_dataset(existing: bytes, name: str, table: dict[str, Any]) -> bytes:

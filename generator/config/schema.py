@@ -55,7 +55,7 @@ class Cost(Keys):
         return self
 
 
-class Confusion(Keys):
+class PairPrice(Keys):
     actual: AsText
     said: AsText
     price: Price
@@ -63,7 +63,7 @@ class Confusion(Keys):
 
 class ClassCost(Keys):
     default: Price = 1.0
-    pairs: list[Confusion] = []
+    pairs: list[PairPrice] = []
     unit: str = ""
 
     @model_validator(mode="after")
@@ -200,7 +200,7 @@ class SeriesConfig(DatasetConfig, PricedConfig, TrainedConfig):
         return self
 
 
-class Site(Keys):
+class SiteConfig(Keys):
     title: AsText = "What our mistakes cost"
     datasets: dict[str, dict[str, Any]] = {}
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar, get_args
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from generator.config.document import Document
-from generator.config.schema import KINDS, AnyConfig, Keys, Site
+from generator.config.digest_toml import DigestToml
+from generator.config.schema import KINDS, AnyConfig, Keys, SiteConfig
 from generator.errors import InputError, Problems, listed, quoted, suggestion
 
 S = TypeVar("S", bound=Keys)
@@ -25,18 +25,18 @@ _EXPECTED = {
 
 
 @dataclass(frozen=True)
-class Config:
+class DigestConfig:
     title: str
     datasets: dict[str, AnyConfig]
 
 
-def validate(document: Document) -> Config:
+def validate(toml: DigestToml) -> DigestConfig:
     problems = Problems()
-    place = f"{document.path.name}: "
+    place = f"{toml.path.name}: "
     title = ""
     with problems.gather(place):
-        title = _checked(Site, document.tables, "").title
-    tables = document.tables.get("datasets", {})
+        title = _checked(SiteConfig, toml.tables, "").title
+    tables = toml.tables.get("datasets", {})
     datasets: dict[str, AnyConfig] = {}
     for name, table in tables.items() if isinstance(tables, dict) else ():
         with problems.gather(place):
@@ -45,7 +45,7 @@ def validate(document: Document) -> Config:
             with problems.gather(place):
                 datasets[name] = validate_dataset(table, f"datasets.{name}")
     problems.raise_any()
-    return Config(title, datasets)
+    return DigestConfig(title, datasets)
 
 
 def validate_dataset(table: dict[str, Any], place: str = "") -> AnyConfig:

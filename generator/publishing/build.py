@@ -5,14 +5,15 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from generator.config.document import Document, read_document
+from generator.config.digest_toml import DigestToml, read_digest_toml
 from generator.errors import InputError, Problems
-from generator.publishing.cache import Cache, file_digest
+from generator.publishing.cache import Cache, file_hash
 from generator.publishing.content import read_content
+from generator.publishing.engine import engine
 from generator.publishing.marker import our_files_in
 from generator.publishing.orphans import check_pages
 from generator.publishing.pages import site_files
-from generator.publishing.rendered import Rendered
+from generator.publishing.rendered import RenderedDataset
 from generator.publishing.theme import Theme
 from generator.reading.limits import MOST_BYTES
 
@@ -20,9 +21,9 @@ Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)
-class Built:
+class BuiltSite:
     files: dict[str, bytes]
-    datasets: dict[str, Rendered]
+    datasets: dict[str, RenderedDataset]
 
     def summary(self) -> Iterator[str]:
         for name, dataset in self.datasets.items():
@@ -33,78 +34,75 @@ class Built:
 
 def build(
     config: Path, use_cache: bool = True, progress: Progress = lambda _: None, earlier: Collection[str] = ()
-) -> Built:
-    """`earlier` names the files of sites that this digest had anywhere but in site/."""
-    document = read_document(config)
-    if not document.tables:
+) -> BuiltSite:
+    """`earlier` names the files of this digest's earlier sites outside site/, such as on a published branch."""
+    toml = read_digest_toml(config)
+    if not toml.tables:
         raise InputError(f"{config.name}: the file is empty. Add a dataset with `add FILE`.")
-    theme = Theme(document.folder / "templates")
-    cache = Cache(document.folder, theme.folders, use_cache)
-    title = _validated_title(document, cache)
-    content = read_content(document.folder / "content", list(document.tables.get("datasets", {})))
-    check_pages(content.pages, config, {*earlier, *our_files_in(document.folder / "site")})
-    datasets = _datasets(document, theme, cache, progress)
+    theme = Theme(toml.folder / "templates")
+    cache = Cache(toml.folder, theme.folders, use_cache)
+    title = _validated_title(toml, cache)
+    content = read_content(toml.folder / "content", list(toml.tables.get("datasets", {})))
+    check_pages(content.pages, config, {*earlier, *our_files_in(toml.folder / "site")})
+    datasets = _datasets(toml, theme, cache, progress)
     cache.prune()
-    return Built(site_files(title, datasets, content, theme), datasets)
+    return BuiltSite(site_files(title, datasets, content, theme), datasets)
 
 
-def _validated_title(document: Document, cache: Cache) -> str:
-    key = cache.key("config", document.tables)
+def _validated_title(toml: DigestToml, cache: Cache) -> str:
+    key = cache.key("config", toml.tables)
     if (title := cache.get(key)) is None:
-        from generator.publishing.engine import engine
-
         engine()
         from generator.config.validation import validate
 
-        title = validate(document).title
+        title = validate(toml).title
         cache.put(key, title)
     return str(title)
 
 
-def _datasets(document: Document, theme: Theme, cache: Cache, progress: Progress) -> dict[str, Rendered]:
-    tables = document.tables.get("datasets", {})
-    paths = {name: document.locate(table["file"]) for name, table in tables.items()}
+def _datasets(toml: DigestToml, theme: Theme, cache: Cache, progress: Progress) -> dict[str, RenderedDataset]:
+    tables = toml.tables.get("datasets", {})
+    paths = {name: toml.locate(table["file"]) for name, table in tables.items()}
     stamps = {name: stamp(path) for name, path in paths.items()}
     keys = {}
-    for name, path in paths.items():
-        is_readable = cache.enabled and 0 <= stamps[name][0] <= MOST_BYTES
+    for name, table in tables.items():
+        is_worth_hashing = cache.enabled and 0 <= stamps[name][0] <= MOST_BYTES
         # A series may leave out the periods that are not over yet, and a period can end with any month.
-        month = f"{date.today():%Y-%m}" if tables[name].get("kind") == "series" else None
-        keys[name] = cache.key(name, tables[name], month, file_digest(path) if is_readable else None)
+        month = f"{date.today():%Y-%m}" if table.get("kind") == "series" else None
+        keys[name] = cache.key(name, table, month, file_hash(paths[name]) if is_worth_hashing else None)
     found = {name: cache.get(key) for name, key in keys.items()}
-    for name, rendered in _render([name for name in tables if found[name] is None], document, theme, progress).items():
+    for name, rendered in _render([name for name in tables if found[name] is None], toml, theme, progress).items():
         found[name] = rendered
-        # A file that changed under us may not be the one that the key stands for.
+        # If the file changed meanwhile, the key stands for other contents than were evaluated.
         if stamp(paths[name]) == stamps[name]:
             cache.put(keys[name], rendered)
     return found
 
 
-def _render(names: list[str], document: Document, theme: Theme, progress: Progress) -> dict[str, Rendered]:
+def _render(names: list[str], toml: DigestToml, theme: Theme, progress: Progress) -> dict[str, RenderedDataset]:
     if not names:
         return {}
-    from generator.publishing.engine import engine
-
     engine()
     from generator.config.editing import offering_keys
     from generator.config.validation import validate_dataset
     from generator.pipeline.run import run
-    from generator.publishing.rendering import Draft
+    from generator.publishing.rendering import start_rendering
 
-    problems, drafts = Problems(), {}
+    problems, started = Problems(), {}
     for place, name in enumerate(names, 1):
         progress(f"evaluating {name} ({place} of {len(names)})")
-        with problems.gather(f"{document.path.name}, datasets.{name}: "), offering_keys(name):
-            config = validate_dataset(document.tables["datasets"][name])
-            study = run(config, document.locate(config.file))
+        with problems.gather(f"{toml.path.name}, datasets.{name}: "), offering_keys(name):
+            config = validate_dataset(toml.tables["datasets"][name])
+            study = run(config, toml.locate(config.file))
             if not problems.found:
-                drafts[name] = Draft(study, name, theme)
+                started[name] = start_rendering(study, name, theme)
     problems.raise_any()
     progress("drawing charts")
-    return {name: draft.finish() for name, draft in drafts.items()}
+    return {name: finish() for name, finish in started.items()}
 
 
 def stamp(path: Path) -> tuple[int, int]:
+    """A file's size and time of change. The size is -1 if there is no such file."""
     try:
         status = path.stat()
     except (OSError, ValueError):

@@ -22,14 +22,14 @@ class Cache:
         self._used: set[str] = set()
 
     def key(self, *inputs: Any) -> str:
-        return _digest(json.dumps([self._tools, *inputs], default=str).encode()) if self.enabled else ""
+        return _hash(json.dumps([self._software_hash, *inputs], default=str).encode()) if self.enabled else ""
 
     def get(self, key: str) -> Any:
         self._used.add(key)
         if self.enabled:
             with suppress(OSError, ValueError):
                 check, _, body = (self._folder / key).read_bytes().partition(b"\n")
-                if check.decode() == _digest(key.encode() + body):
+                if check.decode() == _hash(key.encode() + body):
                     return json.loads(body)
         return None
 
@@ -40,9 +40,9 @@ class Cache:
         with suppress(OSError):
             self._folder.mkdir(exist_ok=True)
             (self._folder / ".gitignore").write_text("*\n")
-            draft = self._folder / f"{key}.{os.getpid()}"
-            draft.write_bytes(_digest(key.encode() + body).encode() + b"\n" + body)
-            draft.replace(self._folder / key)
+            staged = self._folder / f"{key}.{os.getpid()}"
+            staged.write_bytes(_hash(key.encode() + body).encode() + b"\n" + body)
+            staged.replace(self._folder / key)
 
     def prune(self) -> None:
         """Recent entries stay, for an edit that is undone and for another build that is under way."""
@@ -53,19 +53,16 @@ class Cache:
                     entry.unlink()
 
     @cached_property
-    def _tools(self) -> str:
+    def _software_hash(self) -> str:
         """The product's code, the templates, Python, and every installed library's version."""
-        files = [
-            *sorted(_PACKAGE.rglob("*.py")),
-            *(file for folder in self._templates for file in sorted(folder.rglob("*"))),
-        ]
-        contents = [(file.name, file_digest(file)) for file in files]
+        templates = [file for folder in self._templates for file in sorted(folder.rglob("*"))]
+        contents = [(file.name, file_hash(file)) for file in (*sorted(_PACKAGE.rglob("*.py")), *templates)]
         # The names of these folders hold the versions, and listing them is far quicker than importlib.metadata.
         libraries = sorted(info.name for folder in sys.path for info in Path(folder).glob("*.dist-info"))
-        return _digest(json.dumps([sys.version, contents, libraries]).encode())
+        return _hash(json.dumps([sys.version, contents, libraries]).encode())
 
 
-def file_digest(path: Path) -> str | None:
+def file_hash(path: Path) -> str | None:
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
@@ -73,5 +70,5 @@ def file_digest(path: Path) -> str | None:
         return None
 
 
-def _digest(data: bytes) -> str:
+def _hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()

@@ -8,7 +8,7 @@ from generator.errors import InputError
 from generator.publishing.dialect import parser
 
 _OPEN, _CLOSE = "<!--", "-->"
-# Stands where a comment was, on each of its lines.
+# Marks where a comment was, on each of its lines.
 _GAP = "\0"
 # Each line's text, by its number in the file.
 Lines = dict[int, str]
@@ -31,6 +31,7 @@ def without_comments(lines: Lines, shown_as: str) -> Lines:
             comment = source[start : close + len(_CLOSE)]
             parts += [source[end:start], "\n".join(_GAP for _ in comment.split("\n"))]
             end = start + len(comment)
+            # Backticks in this comment may have misled the parser about what follows it.
             if "`" in comment or "~~~" in comment:
                 break
         gapped = zip(lines, "".join([*parts, source[end:]]).split("\n"), strict=True)

@@ -7,21 +7,17 @@ import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import Any
 
-from generator.publishing.failures import Failure
+from generator.publishing.failures import InternalFailure
 
 
-class Engine:
+class ChartEngine:
     def __init__(self) -> None:
         # -P keeps this package's modules from hiding those of the standard library.
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", str(Path(__file__).with_name("engine_worker.py"))],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            text=True,
-        )
+        command = [sys.executable, "-P", str(Path(__file__).with_name("engine_worker.py"))]
+        self._process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True)
         self._queue = ThreadPoolExecutor(1)
         atexit.register(self.stop)
 
@@ -45,20 +41,19 @@ class Engine:
             print(request, file=self._process.stdin, flush=True)
             reply = json.loads(self._process.stdout.readline())
         except (OSError, ValueError) as error:
-            raise Failure(
-                "The chart engine stopped. Check that vl-convert-python is installed and that memory is not short."
-            ) from error
+            fix = "Check that vl-convert-python is installed and that memory is not short."
+            raise InternalFailure(f"The chart engine stopped. {fix}") from error
         if "error" in reply:
-            raise Failure(f"The chart engine failed: {reply['error']}")
+            raise InternalFailure(f"The chart engine failed: {reply['error']}")
         return str(reply["svg"])
 
 
-_engine: Engine | None = None
+_engine: ChartEngine | None = None
 
 
-def engine() -> Engine:
+def engine() -> ChartEngine:
     """Starts it if need be, without waiting. Call this before slow work that will end in charts."""
     global _engine
     if _engine is None or not _engine.is_running:
-        _engine = Engine()
+        _engine = ChartEngine()
     return _engine

@@ -10,7 +10,7 @@ from generator.errors import InputError
 _OF_THE_MACHINE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 
-class Failure(RuntimeError):
+class InternalFailure(RuntimeError):
     """The machine or a part of the product failed. The message is fit for the user."""
 
 
@@ -26,12 +26,12 @@ def writing(path: Path, advice: str) -> Iterator[None]:
     except OSError as error:
         message = f"{path}: cannot be written ({error.strerror or error})."
         if error.errno in _OF_THE_MACHINE:
-            raise Failure(message) from error
+            raise InternalFailure(message) from error
         raise InputError(f"{message} {advice}") from None
 
 
-def described(error: BaseException) -> str:
-    if isinstance(error, Failure):
+def describe_failure(error: BaseException) -> str:
+    if isinstance(error, InternalFailure):
         return str(error)
     if isinstance(error, MemoryError):
         return "The machine ran out of memory. Close other programs, or use a smaller file."

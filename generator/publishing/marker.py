@@ -11,12 +11,12 @@ from urllib.parse import unquote
 
 MARKER = ".error-digest"
 PAGE_MARK = b'<meta name="generator" content="error-digest">'
-_SEAL = "sha256:"
+_CHECKSUM_PREFIX = "sha256:"
 _IN_EVERY_SITE = {".nojekyll", "404.html", "guide.html", "index.html", "assets/digest.css", "assets/digest.js"}
 
 
 def with_marker(files: dict[str, bytes]) -> dict[str, bytes]:
-    return files | {MARKER: json.dumps([*sorted(files), _seal(files)], indent=0).encode()}
+    return files | {MARKER: json.dumps([*sorted(files), _checksum(files)], indent=0).encode()}
 
 
 def our_files(names: Iterable[str], read: Callable[[str], bytes]) -> set[str]:
@@ -31,20 +31,20 @@ def our_files_in(folder: Path) -> set[str]:
     return our_files(pages, lambda name: (folder / name).read_bytes())
 
 
-def _seal(names: Iterable[str]) -> str:
-    return _SEAL + hashlib.sha256(json.dumps(sorted(names)).encode()).hexdigest()
+def _checksum(names: Iterable[str]) -> str:
+    return _CHECKSUM_PREFIX + hashlib.sha256(json.dumps(sorted(names)).encode()).hexdigest()
 
 
 def _listed(marker: bytes) -> set[str] | None:
-    """None when it is damaged. A list without a seal, as version 0.1 wrote it, is taken at its word."""
+    """None when the marker is damaged. One from version 0.1 has no checksum, and is trusted."""
     try:
         entries = json.loads(marker)
     except ValueError:
         return None
     if not isinstance(entries, list) or not all(isinstance(entry, str) for entry in entries):
         return None
-    names = {entry for entry in entries if not entry.startswith(_SEAL)}
-    return names if names >= _IN_EVERY_SITE and set(entries) <= {*names, _seal(names)} else None
+    names = {entry for entry in entries if not entry.startswith(_CHECKSUM_PREFIX)}
+    return names if names >= _IN_EVERY_SITE and set(entries) <= {*names, _checksum(names)} else None
 
 
 def _recognised(names: Iterable[str], read: Callable[[str], bytes]) -> Iterator[str]:

@@ -19,13 +19,8 @@ def check_pages(pages: list[MarkdownFile], config: Path, earlier: Collection[str
     """`earlier` holds the names of the files of this digest's earlier sites, as far as they are known."""
     cards = (name.casefold() for name in earlier if name.endswith("/model-card.md"))
     built = {card.removesuffix("/model-card.md") for card in cards}
-    doubted = [
-        text
-        for text in pages
-        if len(text.file.parts) == 1
-        and not text.front_matter.is_page
-        and (text.page not in earlier or text.file.stem.casefold() in built)
-    ]
+    could_be_notes = (text for text in pages if len(text.file.parts) == 1 and not text.front_matter.is_page)
+    doubted = [text for text in could_be_notes if text.page not in earlier or text.file.stem.casefold() in built]
     if not doubted:
         return
     # A table that is commented out counts too.
@@ -40,7 +35,7 @@ def _problem(text: MarkdownFile, former_datasets: set[str]) -> str | None:
     if text.file.stem.casefold() in former_datasets:
         sign = f"there was a dataset {quoted(text.file.stem)}"
     elif embed := _EMBED_WITHOUT_DATASET.search(text.without_code):
-        sign = f"{embed[0]} on line {text.line_at(embed.start())} names no dataset"
+        sign = f"{embed[0]} on line {text.line_of(embed[0])} names no dataset"
         way_out = "write {{ number DATASET.NAME }} and {{ figure DATASET.NAME }}"
     else:
         return None

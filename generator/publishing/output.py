@@ -15,7 +15,7 @@ from generator.publishing.marker import MARKER, our_files_in, with_marker
 
 # A folder that holds only these counts as empty.
 _PLACEHOLDERS = {".gitkeep", ".keep", ".DS_Store", ".git", "CNAME"}
-_ABANDONED_AFTER = 600
+_ABANDONED_AFTER_SECONDS = 600
 
 
 def check_folder(out: Path) -> None:
@@ -31,20 +31,20 @@ def check_folder(out: Path) -> None:
 def write_site(out: Path, files: dict[str, bytes]) -> None:
     out = out.resolve()
     check_folder(out)
-    draft = out.with_name(f".{out.name}-{uuid4().hex}")
+    staged = _temporary_name(out)
     try:
         with writing(out, "Check the folder above it, or choose another with --out."):
             if out.exists():
-                # The old site may be closed to other users. So is the new one, until it gets the same mode.
-                draft.mkdir(mode=0o700)
-            write_files(draft, with_marker(files))
-            _carry_over(out, draft)
-            _swap(draft, out)
+                # The old site may be private, so the new one is private until it has been given the same mode.
+                staged.mkdir(mode=0o700)
+            write_files(staged, with_marker(files))
+            _carry_over(out, staged)
+            _swap(staged, out)
     finally:
-        shutil.rmtree(draft, ignore_errors=True)
+        shutil.rmtree(staged, ignore_errors=True)
     for leftover in out.parent.glob(f".{out.name}-{'[0-9a-f]' * 32}"):
         with suppress(OSError):
-            if leftover.stat().st_ctime < time.time() - _ABANDONED_AFTER:
+            if leftover.stat().st_ctime < time.time() - _ABANDONED_AFTER_SECONDS:
                 shutil.rmtree(leftover)
 
 
@@ -58,20 +58,24 @@ def replace_file(path: Path, data: bytes) -> None:
     path = path.resolve()
     if path.exists() and not path.is_file():
         raise InputError(f"{path}: this is not an ordinary file. Choose another.")
-    draft = path.with_name(f".{path.name}-{uuid4().hex}")
+    staged = _temporary_name(path)
     try:
         with writing(path, "Check its folder."):
             path.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(data)
+            staged.write_bytes(data)
             if path.exists():
-                shutil.copymode(path, draft)
-            draft.replace(path)
+                shutil.copymode(path, staged)
+            staged.replace(path)
     finally:
         with suppress(OSError):
-            draft.unlink()
+            staged.unlink()
 
 
-def _carry_over(out: Path, draft: Path) -> None:
+def _temporary_name(path: Path) -> Path:
+    return path.with_name(f".{path.name}-{uuid4().hex}")
+
+
+def _carry_over(out: Path, staged: Path) -> None:
     """What the user put in the site themselves, such as a CNAME or a git repository, stays as it is."""
     if not out.exists():
         return
@@ -97,7 +101,7 @@ def _carry_over(out: Path, draft: Path) -> None:
         else:
             _copy_permissions(old, new)
 
-    carry_folder(out, draft)
+    carry_folder(out, staged)
     if clashes:
         raise InputError(
             f"{out}: the site would overwrite {listed(clashes)}, which error-digest did not make. Nothing was changed. "
@@ -125,20 +129,20 @@ def _copy_permissions(old: Path, new: Path) -> None:
     os.utime(new)
 
 
-def _swap(draft: Path, out: Path) -> None:
-    """Afterwards `draft` holds the old site, if anything."""
+def _swap(staged: Path, out: Path) -> None:
+    """Afterwards `staged` holds the old site, if anything."""
     with suppress(OSError):
-        draft.rename(out)
+        staged.rename(out)
         return
-    if not _exchanged(draft, out):
-        aside = out.with_name(f".{out.name}-{uuid4().hex}")
+    if not _exchanged(staged, out):
+        aside = _temporary_name(out)
         out.rename(aside)
         try:
-            draft.rename(out)
+            staged.rename(out)
         except OSError:
             aside.rename(out)
             raise
-        aside.rename(draft)
+        aside.rename(staged)
 
 
 def _exchanged(first: Path, second: Path) -> bool:
@@ -146,7 +150,7 @@ def _exchanged(first: Path, second: Path) -> bool:
     if sys.platform == "win32":
         return False
     system, names = ctypes.CDLL(None), (os.fsencode(first), os.fsencode(second))
-    here, exchange = -100, 2
+    here, exchange = -100, 2  # AT_FDCWD, and RENAME_EXCHANGE or RENAME_SWAP
     if hasattr(system, "renameat2"):
         return not system.renameat2(here, names[0], here, names[1], exchange)
     return hasattr(system, "renamex_np") and not system.renamex_np(*names, exchange)

@@ -9,7 +9,7 @@ class Section(TypedDict):
     missing: list[str]
 
 
-class Rendered(TypedDict):
+class RenderedDataset(TypedDict):
     question: str
     subtitle: str
     outcome: str

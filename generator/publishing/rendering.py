@@ -1,7 +1,7 @@
 """A study's figures, drawn and set in HTML and Markdown."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from typing import Any
 
@@ -17,69 +17,90 @@ from generator.figures.quotes import quotes
 from generator.pipeline.results import as_json, results
 from generator.pipeline.study import Scored, Study
 from generator.publishing.engine import engine
-from generator.publishing.rendered import Rendered, Section
+from generator.publishing.rendered import RenderedDataset, Section
 from generator.publishing.svg import inline_svg
 from generator.publishing.theme import Theme
 
 
-class Draft:
-    """Making one sends its charts to the engine, and `finish` waits for them: other work can go between."""
+def start_rendering(study: Study, name: str, theme: Theme, stands_alone: bool = False) -> Callable[[], RenderedDataset]:
+    """Sends the charts to the engine. The function returned waits for them, so other work can go between."""
+    study = study.public()
+    fragments = _Fragments(theme, with_markdown=not stands_alone)
+    items: dict[str, list[catalogue.Item]] = {section: [] for section in catalogue.layout(study)}
+    for section, item in catalogue.items(study, study.words):
+        items[section].append(item)
+        if isinstance(item, Figure):
+            fragments.send_charts(item)
+    card = verdict.card(study, study.words) if isinstance(study, Scored) else verdict.nothing_yet(study, "card")
+    rendered = RenderedDataset(
+        question=facts.question(study, name),
+        subtitle=facts.subtitle(study, study.words),
+        outcome=card.outcome,
+        sections=[],
+        html=fragments.html,
+        markdown=fragments.markdown,
+        quotes=quotes(study, study.words) if isinstance(study, Scored) and not stands_alone else {},
+        data_facts=[*facts.data_facts(study, study.words)],
+        predictor_facts=[*facts.predictor_facts(study, study.words)],
+        files={} if stands_alone else {"results.json": as_json(results(study))} | downloads(study),
+        terminal=[*_terminal_lines(study)],
+    )
 
-    def __init__(self, study: Study, name: str, theme: Theme, stands_alone: bool = False) -> None:
-        study = study.public()
-        words = study.words
-        self._theme, self._stands_alone = theme, stands_alone
-        self._drawn: dict[int, Future[str]] = {}
-        self._items: dict[str, list[catalogue.Item]] = {section: [] for section in catalogue.layout(study)}
-        for section, item in catalogue.items(study, words):
-            self._items[section].append(item)
-            for chart in _charts(item.body if isinstance(item, Figure) else ()):
-                self._drawn[id(chart)] = engine().draw(specification(chart))
-        numbers, published = {}, []
-        if isinstance(study, Scored):
-            self._card = verdict.card(study, words)
-            numbers = {} if stands_alone else quotes(study, words)
-            published = [f"publishes {facts.published_columns(study)}"]
-        else:
-            self._card = verdict.nothing_yet(study, "card")
-        self._rendered = Rendered(
-            question=facts.question(study, name),
-            subtitle=facts.subtitle(study, words),
-            outcome=self._card.outcome,
-            sections=[],
-            html={},
-            markdown={},
-            quotes=numbers,
-            data_facts=[*facts.data_facts(study, words)],
-            predictor_facts=[*facts.predictor_facts(study, words)],
-            files={} if stands_alone else {"results.json": as_json(results(study))} | downloads(study),
-            terminal=[summary.one_line(study, words), summary.rows_line(study), *published, *study.dataset.hints],
-        )
-
-    def finish(self) -> Rendered:
-        rendered = self._rendered
-        for name, items in self._items.items():
-            section = Section(name=name, figures=[], missing=[item.line for item in items if isinstance(item, Missing)])
-            for item in items:
-                if not isinstance(item, Missing):
-                    section["figures"].append(self._add_control(item) if isinstance(item, Control) else self._add(item))
-            rendered["sections"].append(section)
-        self._add(self._card)
+    def finish() -> RenderedDataset:
+        rendered["sections"] = [fragments.add_section(*section) for section in items.items()]
+        fragments.add(card)
         return rendered
 
-    def _add(self, figure: Figure) -> str:
-        self._rendered["html"][figure.id] = self._html(figure)
-        if not self._stands_alone:
-            self._rendered["markdown"][figure.id] = self._theme.render("figure.md", figure=figure)
-        return figure.id
+    return finish
+
+
+def single_page(study: Study, name: str) -> str:
+    """One file that holds its own styles and script."""
+    theme = Theme()
+    finish = start_rendering(study, name, theme, stands_alone=True)
+    return theme.render("dataset.html", site=None, dataset=finish(), prose=None)
+
+
+def _terminal_lines(study: Study) -> Iterator[str]:
+    yield summary.one_line(study, study.words)
+    yield summary.rows_line(study)
+    if isinstance(study, Scored):
+        yield f"publishes {facts.published_columns(study)}"
+    yield from study.dataset.hints
+
+
+class _Fragments:
+    """Figures set in HTML and Markdown, by their ids."""
+
+    def __init__(self, theme: Theme, with_markdown: bool) -> None:
+        self._theme, self._with_markdown = theme, with_markdown
+        self._drawn: dict[int, Future[str]] = {}
+        self.html: dict[str, str] = {}
+        self.markdown: dict[str, str] = {}
+
+    def send_charts(self, figure: Figure) -> None:
+        self._drawn |= {id(chart): engine().draw(specification(chart)) for chart in _charts(figure.body)}
+
+    def add_section(self, name: str, items: list[catalogue.Item]) -> Section:
+        shown = [self.add(item) for item in items if not isinstance(item, Missing)]
+        return Section(name=name, figures=shown, missing=[item.line for item in items if isinstance(item, Missing)])
+
+    def add(self, item: Figure | Control) -> str:
+        """Returns its key in `html`."""
+        if isinstance(item, Control):
+            return self._add_control(item)
+        self.html[item.id] = self._html(item)
+        if self._with_markdown:
+            self.markdown[item.id] = self._theme.render("figure.md", figure=item)
+        return item.id
 
     def _add_control(self, control: Control) -> str:
-        """The page holds every stop as Python set it, so the script only swaps them."""
+        """The page holds every stop ready-made, so its script only swaps them."""
         for figure in control.stops[control.start].figures:
-            self._add(figure)
+            self.add(figure)
         views = ["".join(map(self._html, stop.figures)) for stop in control.stops]
         key = f"{control.name}-control"
-        self._rendered["html"][key] = self._theme.render(
+        self.html[key] = self._theme.render(
             "control.html", control=control, view=Markup(views[control.start]), packed=_packed(views)
         )
         return key

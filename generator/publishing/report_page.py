@@ -20,10 +20,10 @@ def page_for(source: Path) -> Path:
     usual = usual_page(source)
     numbered = (page for page in Path().glob("*-[0-9]*.html") if page.stem.rpartition("-")[0] == usual.stem)
     for page in (usual, *sorted(numbered)):
-        if _source_mark(source, page) in _head(page):
+        if _source_mark(source, page) in _first_bytes(page):
             return page
     check_page(usual)
-    if not _head(usual):
+    if not _first_bytes(usual):
         return usual
     return next(page for number in count(2) if not os.path.lexists(page := usual.with_stem(f"{usual.stem}-{number}")))
 
@@ -31,7 +31,7 @@ def page_for(source: Path) -> Path:
 def check_page(path: Path) -> None:
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Name a file, as in --out report.html.")
-    if (head := _head(path)) and PAGE_MARK not in head:
+    if (head := _first_bytes(path)) and PAGE_MARK not in head:
         raise InputError(
             f"{path}: error-digest did not make this file, so it was left untouched. Choose another with --out."
         )
@@ -46,16 +46,16 @@ def save_page(path: Path, html: str, source: Path | None) -> None:
 
 
 def _source_mark(source: Path, page: Path) -> bytes:
-    """A hash of the way from the page to the file: it outlasts new rows, and moving the two together."""
-    way = str(source.parent.resolve() / source.name)
-    # On Windows no way leads from one drive to another.
+    """A hash of the file's path relative to the page. It stays the same when rows are added, or both are moved."""
+    path = str(source.parent.resolve() / source.name)
+    # Windows has no relative path from one drive to another.
     with suppress(ValueError):
-        way = os.path.relpath(way, page.parent.resolve())
-    digest = hashlib.sha256(os.fsencode(Path(way).as_posix())).hexdigest()
-    return f'<meta name="error-digest-source" content="{digest}">'.encode()
+        path = os.path.relpath(path, page.parent.resolve())
+    hashed = hashlib.sha256(os.fsencode(Path(path).as_posix())).hexdigest()
+    return f'<meta name="error-digest-source" content="{hashed}">'.encode()
 
 
-def _head(path: Path) -> bytes:
+def _first_bytes(path: Path) -> bytes:
     if not path.is_file():
         return b""
     with path.open("rb") as file:

@@ -11,10 +11,10 @@ from typing import Any
 from urllib.parse import unquote, urlsplit
 from uuid import uuid4
 
-from generator.config.document import read_document
+from generator.config.digest_toml import read_digest_toml
 from generator.errors import InputError
 from generator.publishing.build import build, stamp
-from generator.publishing.failures import described
+from generator.publishing.failures import describe_failure
 from generator.publishing.theme import Theme
 
 _VERSION_PATH = "__version"
@@ -26,7 +26,7 @@ _POLL_SECONDS = 0.2
 class Preview:
     def __init__(self, config: Path, say: Callable[[str], None]) -> None:
         self._config, self._say = config, say
-        # One tuple, so that a request never sees half of an update.
+        # A version, the site's files, and its errors. One tuple, so that a request never sees half of an update.
         self.state: tuple[str, dict[str, bytes], list[str]] = ("", {}, [])
         self._seen: object = None
         self._last_built: set[str] = set()
@@ -39,7 +39,7 @@ class Preview:
         try:
             built = build(self._config, earlier=self._last_built)
         except Exception as error:
-            shown = error if isinstance(error, InputError) else InputError(described(error))
+            shown = error if isinstance(error, InputError) else InputError(describe_failure(error))
             self.state, lines = (uuid4().hex, {}, shown.lines(label="")), shown.lines()
         else:
             self.state, lines = (uuid4().hex, built.files, []), list(built.summary())
@@ -54,8 +54,8 @@ class Preview:
         # Whatever is wrong with these files, it is for the build to report.
         with suppress(Exception):
             paths += [*(folder / "content").rglob("*"), *(folder / "templates").rglob("*")]
-            document = read_document(self._config)
-            paths += [document.locate(table["file"]) for table in document.tables["datasets"].values()]
+            toml = read_digest_toml(self._config)
+            paths += [toml.locate(table["file"]) for table in toml.tables["datasets"].values()]
         return [(path, *stamp(path)) for path in paths]
 
 
@@ -74,7 +74,8 @@ class _Handler(BaseHTTPRequestHandler):
             return self._reply(200, "version.txt", version.encode())
         if f"{path}/index.html" in files:
             return self._reply(302, "moved.txt", b"", Location=f"/{urlsplit(self.path).path.lstrip('/')}/")
-        path += "index.html" if not path or path.endswith("/") else ""
+        if not path or path.endswith("/"):
+            path += "index.html"
         if problems:
             status, path, body = 500, "error.html", Theme().render("error.html", site=None, problems=problems).encode()
         else:
@@ -84,19 +85,16 @@ class _Handler(BaseHTTPRequestHandler):
             body = body.replace(b"</body>", (_RELOAD % (_VERSION_PATH, version)).encode())
         return self._reply(status, path, body)
 
-    def do_HEAD(self) -> None:
-        self.do_GET()
+    do_HEAD = do_GET
 
     def log_message(self, format: str, *args: Any) -> None:
         """Quiet: the page asks for the version several times a second."""
 
     def _reply(self, status: int, name: str, body: bytes, **headers: str) -> None:
         kind = mimetypes.guess_type(name)[0] or "text/plain"
-        headers |= {
-            "Content-Type": kind + "; charset=utf-8" * kind.startswith("text/"),
-            "Content-Length": str(len(body)),
-            "Cache-Control": "no-store",
-        }
+        if kind.startswith("text/"):
+            kind += "; charset=utf-8"
+        headers |= {"Content-Type": kind, "Content-Length": str(len(body)), "Cache-Control": "no-store"}
         with suppress(ConnectionError):
             self.send_response(status)
             for header in headers.items():

@@ -8,15 +8,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from jinja2 import (
-    ChoiceLoader,
-    Environment,
-    FileSystemLoader,
-    PrefixLoader,
-    StrictUndefined,
-    TemplateError,
-    TemplateSyntaxError,
-)
+import jinja2
 from markupsafe import Markup
 
 from generator.errors import InputError
@@ -30,12 +22,11 @@ ASSETS = ("digest.css", "digest.js")
 class Theme:
     def __init__(self, overrides: Path | None = None) -> None:
         self.folders = [PACKAGED] if overrides is None else [overrides, PACKAGED]
-        self._environment = Environment(
-            loader=ChoiceLoader(
-                [FileSystemLoader(self.folders, "utf-8-sig"), PrefixLoader({"theme": FileSystemLoader(PACKAGED)})]
-            ),
+        packaged = jinja2.PrefixLoader({"theme": jinja2.FileSystemLoader(PACKAGED)})
+        self._environment = jinja2.Environment(
+            loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(self.folders, "utf-8-sig"), packaged]),
             autoescape=lambda name: not (name or "").endswith(".md"),
-            undefined=StrictUndefined,
+            undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
@@ -59,17 +50,16 @@ class Theme:
             yield
         except Exception as error:
             frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
-            if isinstance(error, TemplateSyntaxError):
+            if isinstance(error, jinja2.TemplateSyntaxError):
                 frames.append((error.filename or "", error.lineno))
             own = [(Path(file), line) for file, line in frames if Path(file).parent in self.folders[:-1]]
-            if not own and not isinstance(error, TemplateError | UnicodeDecodeError):
+            if not own and not isinstance(error, jinja2.TemplateError | UnicodeDecodeError):
                 raise
             place = f"templates/{own[-1][0].name}, line {own[-1][1]}" if own else "templates"
             if isinstance(error, RecursionError):
                 raise InputError(f'{place}: it extends or includes itself. The packaged one is "theme/NAME".') from None
-            raise InputError(
-                f"{place}: {getattr(error, 'message', error)}. Correct the template, or remove it."
-            ) from None
+            reason = getattr(error, "message", error)
+            raise InputError(f"{place}: {reason}. Correct the template, or remove it.") from None
 
 
 def markdown_text(text: object) -> str:

@@ -13,7 +13,7 @@ _PERIOD_KEYS = ("train_until", "validate_until", "test_from")
 
 
 @dataclass(frozen=True)
-class Document:
+class DigestToml:
     path: Path
     tables: dict[str, Any]
 
@@ -30,7 +30,7 @@ class Document:
         return self.folder / path
 
 
-def read_document(path: Path) -> Document:
+def read_digest_toml(path: Path) -> DigestToml:
     if not path.is_file():
         raise InputError(
             f"{path}: no such config file. Start a digest with `init DIR`, name another file with --config, "
@@ -38,7 +38,7 @@ def read_document(path: Path) -> Document:
         )
     try:
         text = read_text(path, path.name)
-        return Document(path, _with_periods_as_typed(tomllib.loads(text), tomllib.loads(text, parse_float=str)))
+        return DigestToml(path, _with_periods_as_typed(tomllib.loads(text), tomllib.loads(text, parse_float=str)))
     except (ValueError, RecursionError) as error:
         raise InputError(
             f'{path.name}: not valid TOML: {error}. Put text in straight quotes ("like this"), '
