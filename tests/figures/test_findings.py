@@ -2,8 +2,11 @@
 
 import numpy as np
 from helpers import invented_log, text_of, write
+from seen import draw, tables
 
 from generator import evaluate
+from generator.figures.common.over_time import cost_over_time
+from generator.figures.common.slices import slices
 
 
 def test_a_slice_is_called_out_only_when_it_stands_out():
@@ -12,19 +15,19 @@ def test_a_slice_is_called_out_only_when_it_stands_out():
 
     def finding(error_rate):
         log = {"actual": actual, "predicted": actual ^ (random.random(40_000) < error_rate), "shop": shop}
-        return text_of(evaluate(log, slices="shop").html, "slices")
+        return draw(slices, evaluate(log, slices="shop"))[0]
 
-    assert "no part stands out" in finding(0.2)
+    assert "no part stands out" in finding(0.2).title
     planted = finding(np.where(shop == 77, 0.6, 0.2))
-    assert "“77” costs clearly more" in planted
-    assert "other 389 values" in planted
+    assert "“77” costs clearly more" in planted.title
+    assert tables(planted)[0].rows[-1][0].note == "389 values"
 
 
 def test_a_drifting_cost_is_noticed():
     log = invented_log(3000)
-    assert "no clear drift" in text_of(evaluate(log, threshold=0.5).html, "over-time")
+    assert "no clear drift" in draw(cost_over_time, evaluate(log, threshold=0.5)).title
     decayed = log.assign(probability=log.probability.where(log.date < "2024-08", 1 - log.probability))
-    assert "rising" in text_of(evaluate(decayed, threshold=0.5).html, "over-time")
+    assert "rising" in draw(cost_over_time, evaluate(decayed, threshold=0.5)).title
 
 
 def test_each_mistake_has_its_row_and_a_hint_from_evidence(tmp_path):
