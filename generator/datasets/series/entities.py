@@ -8,8 +8,8 @@ import numpy as np
 from generator.cases import Codes, Flags
 from generator.config.schema import SeriesConfig
 from generator.datasets.series.aggregates import aggregates_among
-from generator.datasets.series.headers import CODE, first_named
-from generator.datasets.series.sources import OWN_FILE, Source
+from generator.datasets.series.known_headers import CODE, first_named
+from generator.datasets.series.publishers import OWN_FILE, Publisher
 from generator.errors import InputError, listed, quoted, setting, suggestion
 from generator.reading.labels import read_labels
 from generator.reading.sheet import Column, Sheet
@@ -25,20 +25,20 @@ class Entities:
     codes: list[str]
 
 
-def read_entities(sheet: Sheet, entity: Column, source: Source) -> Entities:
-    labels, code = read_labels(entity), first_named(sheet, (*source.code, *CODE))
+def read_entities(sheet: Sheet, entity: Column, publisher: Publisher) -> Entities:
+    labels, code = read_labels(entity), first_named(sheet, (*publisher.code, *CODE))
     # SDMX-CSV can put both in one cell, as in "AT:Austria".
     both = [found for name in labels.names if (found := _CODE_AND_NAME.fullmatch(name))]
-    if source is not OWN_FILE and len(both) == len(labels.names):
+    if publisher is not OWN_FILE and len(both) == len(labels.names):
         return Entities(labels.codes, [each[2] for each in both], [each[1] for each in both])
     first_rows = np.unique(labels.codes, return_index=True)[1]
     return Entities(labels.codes, labels.names, [code.text_at(row) if code else "" for row in first_rows])
 
 
-def without_unwanted(sheet: Sheet, entities: Entities, config: SeriesConfig, source: Source) -> Sheet:
+def without_unwanted(sheet: Sheet, entities: Entities, config: SeriesConfig, publisher: Publisher) -> Sheet:
     aggregates = np.zeros(len(entities.names), bool)
     if not config.keep_aggregates and not config.include:
-        aggregates = aggregates_among(entities.names, entities.codes, source is not OWN_FILE)
+        aggregates = aggregates_among(entities.names, entities.codes, publisher is not OWN_FILE)
     if aggregates.any():
         names = [entities.names[place] for place in np.flatnonzero(aggregates)]
         sheet.ledger.assume(

@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from generator.config.schema import SeriesConfig
-from generator.datasets.series.cells import as_cells, matching
-from generator.datasets.series.headers import period_columns
+from generator.datasets.series.cell_text import as_cells, per_row
+from generator.datasets.series.known_headers import period_columns
 from generator.reading import arrays
 from generator.reading.sheet import Sheet
 
-_LEGEND = r"(Special values?|Available flags|Observation flags|Confidentiality flags):?$"
-_DIMENSION = r"(.+) \((Codes|Labels)\)$"
+_LEGEND = re.compile(r"(Special values?|Available flags|Observation flags|Confidentiality flags):?$")
+_DIMENSION = re.compile(r"(.+) \((Codes|Labels)\)$")
 
 
 def with_named_dimensions(sheet: Sheet, config: SeriesConfig) -> Sheet:
@@ -28,7 +28,7 @@ def with_named_dimensions(sheet: Sheet, config: SeriesConfig) -> Sheet:
     entity = (config.entity or "geo").lower()
     others = [cells.to_pylist() for name, cells in dimensions.items() if name.removesuffix(" code") != entity]
     if others:
-        # `where` sees the file's own columns, so these dimensions are chosen with `indicator`, as one SDMX key.
+        # `where` has run before these columns exist. So they are joined into one code, for `indicator` to choose.
         keys = [re.sub(r"[^\w.-]+", "_", ".".join(parts)) for parts in zip(*others, strict=True)]
         dimensions["series code"] = arrays.from_strings(keys)
     rest = range(periods[0], len(sheet.headers))
@@ -43,18 +43,18 @@ def _from_combined_column(sheet: Sheet) -> dict[str, Any]:
     names, parts = column.name.partition("\\")[0].lower().split(","), [text.split(",") for text in column.texts]
     if len(names) == 1:
         return {names[0]: column.cells}
-    if (uneven := np.array([len(each) != len(names) for each in parts])).any():
-        raise column.fault(uneven[column.distinct[0]], f"does not have {len(names)} parts", "Download the file again.")
+    if (uneven := per_row(column, lambda text: text.count(",") + 1 != len(names))).any():
+        raise column.fault(uneven, f"does not have {len(names)} parts", "Download the file again.")
     return {name: as_cells([each[place] for each in parts], column.distinct[0]) for place, name in enumerate(names)}
 
 
 def _from_second_header(sheet: Sheet, count: int) -> tuple[Sheet, dict[str, Any]]:
     """A spreadsheet heads its first columns "TIME", names them in the row below, and ends with a legend."""
     names = ["geo code", "geo"][-count:]
-    found = [re.match(_DIMENSION, sheet.column_at(index).text_at(0)) for index in range(count)]
+    found = [_DIMENSION.match(sheet.column_at(index).text_at(0)) for index in range(count)]
     if all(found):
         names = [each[1].lower() + (" code" if each[2] == "Codes" else "") for each in found if each]
     first = sheet.column_at(0)
-    is_note = matching(first, _DIMENSION) | np.logical_or.accumulate(matching(first, _LEGEND))
+    is_note = per_row(first, _DIMENSION.match) | np.logical_or.accumulate(per_row(first, _LEGEND.match))
     sheet = sheet.without(is_note, "held totals or notes")
     return sheet, {name: sheet.column_at(index).cells for index, name in enumerate(names)}

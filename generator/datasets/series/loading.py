@@ -9,11 +9,12 @@ from generator.config.schema import Model, SeriesConfig
 from generator.datasets import models
 from generator.datasets.dataset import Dataset, SeriesFacts
 from generator.datasets.series.forecasting import Forecaster, Periods
-from generator.datasets.series.headers import plain
+from generator.datasets.series.known_headers import header_key
 from generator.datasets.series.panel import Panel, make_panel
+from generator.datasets.series.projections import vintage
+from generator.datasets.series.publishers import WORLD_BANK
 from generator.datasets.series.questions import Level, Questions
 from generator.datasets.series.shapes import Observations, read_observations
-from generator.datasets.series.sources import WORLD_BANK
 from generator.errors import InputError
 from generator.reading.sheet import Sheet
 
@@ -95,12 +96,12 @@ def _facts(found: Observations, panel: Panel) -> SeriesFacts:
     entity = str(found.columns.get("entity") or "series")
     if "country" in entity.lower():
         entity = "country"
-    elif entity == found.measure or plain(entity) in map(plain, found.source.entity):
-        entity = found.source.noun
+    elif entity == found.measure or header_key(entity) in map(header_key, found.publisher.entity):
+        entity = found.publisher.noun
     first, last = (panel.calendar.label(period) for period in (panel.first, panel.last))
-    is_world_bank = found.source is WORLD_BANK
+    is_world_bank = found.publisher is WORLD_BANK
     return SeriesFacts(
-        found.measure, panel.calendar.unit, first, last, entity, len(panel.names), found.vintage, is_world_bank
+        found.measure, panel.calendar.unit, first, last, entity, len(panel.names), vintage(found.sheet), is_world_bank
     )
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from generator.cases import Codes, Floats
 from generator.config.schema import SeriesConfig
 from generator.datasets.series import daily
-from generator.datasets.series.periods import MONTHS, YEARS, Calendar
+from generator.datasets.series.calendars import MONTHS, YEARS, Calendar
 from generator.datasets.series.shapes import Observations
 from generator.errors import InputError, listed, quoted
 from generator.reading import limits
@@ -33,8 +33,7 @@ class Panel:
 
 
 def make_panel(found: Observations, config: SeriesConfig) -> Panel:
-    dated = pd.DataFrame({"row": found.rows, "entity": found.entities, "time": found.times, "value": found.values})
-    dated = dated.assign(projected=found.projected, published=found.published).dropna(subset="time")
+    dated = pd.DataFrame(found.arrays).dropna(subset="time")
     observed = dated.dropna(subset="value")
     frequent = daily.is_frequent(observed)
     calendar = MONTHS if frequent.any() else Calendar.of(observed.time.to_numpy())
@@ -47,7 +46,9 @@ def make_panel(found: Observations, config: SeriesConfig) -> Panel:
     # A value that was published before its period was over can only be a projection.
     too_early = observed.published.dt.to_period(calendar.frequency) <= observed.time.dt.to_period(calendar.frequency)
     projected = (observed.projected | (too_early & ~frequent)) & ~partial
-    _say_what_was_done(found, calendar, bool(frequent.any()), observed.period[partial], observed.period[projected])
+    if frequent.any():
+        found.sheet.ledger.assume("The file has several values a month, and they were averaged to months.")
+    _say_what_was_left_out(found, calendar, observed.period[partial], observed.period[projected])
     rows = observed.row.to_numpy()
     set_aside = {"were projections": rows[projected], "covered only part of a month": rows[partial]}
     observed = observed[~partial & ~projected]
@@ -83,12 +84,10 @@ def _refuse_duplicates(observed: pd.DataFrame, within: str, found: Observations,
     )
 
 
-def _say_what_was_done(
-    found: Observations, calendar: Calendar, averaged: bool, partial: "pd.Series[int]", projected: "pd.Series[int]"
+def _say_what_was_left_out(
+    found: Observations, calendar: Calendar, partial: "pd.Series[int]", projected: "pd.Series[int]"
 ) -> None:
     ledger = found.sheet.ledger
-    if averaged:
-        ledger.assume("The file has several values a month, and they were averaged to months.")
     if len(partial):
         months = listed(map(calendar.label, np.unique(partial)), 12)
         ledger.assume(f"Months that the file covers only in part were left out: {months}.")

@@ -9,7 +9,7 @@ import pandas as pd
 from generator.cases import Cases, Codes, Flags, Floats
 from generator.datasets.series.panel import Panel
 
-# Shocks outlast a period. With no more blocks than this, a long test period gets blocks that hold most of one.
+# A shock lasts for several periods. Few blocks are long ones, so that most of a shock falls within one of them.
 _MOST_BLOCKS = 10
 
 

@@ -23,16 +23,19 @@ MEASURE = (
 STATUS = ("obs flag", "obs status", "flag codes", "flag and footnotes")
 
 
-def plain(header: str) -> str:
+def header_key(header: str) -> str:
     """TIME_PERIOD, "Time period" and SDMX's "TIME_PERIOD: Time period" are one name."""
     return "".join(header_words(header.partition(":")[0]))
 
 
 def columns_named(sheet: Sheet, names: Names, even_empty: bool = False) -> list[Column]:
     """In the order of `names`."""
-    headers = [plain(header) for header in sheet.headers]
+    headers = [header_key(header) for header in sheet.headers]
     found = [
-        sheet.column_at(index) for name in map(plain, names) for index, header in enumerate(headers) if header == name
+        sheet.column_at(index)
+        for name in map(header_key, names)
+        for index, header in enumerate(headers)
+        if header == name
     ]
     return [column for column in found if even_empty or any(column.texts) or not len(sheet)]
 
@@ -42,7 +45,7 @@ def first_named(sheet: Sheet, names: Names) -> Column | None:
 
 
 def is_among(column: Column, names: Names) -> bool:
-    return plain(column.name) in map(plain, names)
+    return header_key(column.name) in map(header_key, names)
 
 
 def other_columns(sheet: Sheet, *taken: Column | None) -> list[Column]:

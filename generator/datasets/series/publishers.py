@@ -8,22 +8,14 @@ import numpy as np
 from generator.cases import Floats
 from generator.config.schema import SeriesConfig
 from generator.datasets.series import eurostat, projections
-from generator.datasets.series.cells import commonest, matching
-from generator.datasets.series.headers import INDICATOR, Names, first_named, plain
+from generator.datasets.series.cell_text import commonest, per_row
+from generator.datasets.series.known_headers import INDICATOR, Names, first_named, header_key
 from generator.reading.dates import is_date
 from generator.reading.sheet import Sheet
 
 
-def _as_it_is(sheet: Sheet, config: SeriesConfig) -> Sheet:
-    return sheet
-
-
-def _no_last_year(sheet: Sheet, config: SeriesConfig) -> Floats:
-    return np.full(len(sheet), np.inf)
-
-
 @dataclass(frozen=True)
-class Source:
+class Publisher:
     wrote: Callable[[Sheet], bool]
     # Its names for these columns, best first. A column that has none of them is found as in any other file.
     entity: Names = ()
@@ -36,14 +28,15 @@ class Source:
     # As in SDMX: the columns before the period are dimensions, and together name one series.
     leads_with_dimensions: bool = False
     flags_its_values: bool = False
+    # As in DataMapper: the header of the column of entities is the series' title.
     title_heads_the_entities: bool = False
-    tidy: Callable[[Sheet, SeriesConfig], Sheet] = _as_it_is
-    # For each row, the last year that is not a projection.
-    last_actual: Callable[[Sheet, SeriesConfig], Floats] = _no_last_year
+    tidy: Callable[[Sheet, SeriesConfig], Sheet] = lambda sheet, config: sheet
+    # For each row or for all, the last year that is not a projection.
+    last_actual: Callable[[Sheet, SeriesConfig], Floats | float] = lambda sheet, config: np.inf
 
 
 def _has(sheet: Sheet, *names: str) -> bool:
-    return set(map(plain, names)) <= set(map(plain, sheet.headers))
+    return set(map(header_key, names)) <= set(map(header_key, sheet.headers))
 
 
 def _is_world_bank(sheet: Sheet) -> bool:
@@ -70,26 +63,28 @@ def _is_oecd_stat(sheet: Sheet) -> bool:
 
 
 def _is_owid(sheet: Sheet) -> bool:
-    return [plain(header) for header in sheet.headers[:3]] in (["entity", "code", "year"], ["entity", "code", "day"])
+    return [header_key(header) for header in sheet.headers[:3]] in (
+        ["entity", "code", "year"],
+        ["entity", "code", "day"],
+    )
 
 
 def _without_imf_footer(sheet: Sheet, config: SeriesConfig) -> Sheet:
-    return sheet.without(matching(sheet.column_at(0), projections.IMF_FOOTER), "held totals or notes")
+    return sheet.without(per_row(sheet.column_at(0), projections.IMF_FOOTER.match), "held totals or notes")
 
 
 def _without_antiquity(sheet: Sheet, config: SeriesConfig) -> Sheet:
     """Long-run charts begin with years such as -10000 and 1000."""
-    years = sheet.column_at(2)
-    is_early = np.array([text.lstrip("-").isdigit() and not is_date(text) for text in years.texts], bool)
-    return sheet.without(is_early[years.distinct[0]], "were dated too many centuries ago")
+    is_early = per_row(sheet.column_at(2), lambda year: year.lstrip("-").isdigit() and not is_date(year))
+    return sheet.without(is_early, "were dated too many centuries ago")
 
 
-WORLD_BANK = Source(_is_world_bank)
-OWN_FILE = Source(lambda sheet: True)
-_SOURCES = (
+WORLD_BANK = Publisher(_is_world_bank)
+OWN_FILE = Publisher(lambda sheet: True)
+_PUBLISHERS = (
     WORLD_BANK,
     # Eurostat: SDMX-CSV, TSV and spreadsheets
-    Source(
+    Publisher(
         _is_eurostat,
         entity=("geopolitical entity (reporting)", "geo"),
         code=("geo code", "geo"),
@@ -101,7 +96,7 @@ _SOURCES = (
         tidy=eurostat.with_named_dimensions,
     ),
     # The IMF: the World Economic Outlook's database, and DataMapper
-    Source(
+    Publisher(
         _is_imf,
         entity=("country", "country group name"),
         time=("time period",),
@@ -112,7 +107,7 @@ _SOURCES = (
         last_actual=projections.imf_last_actual,
     ),
     # The OECD's Data Explorer, and other SDMX-CSV
-    Source(
+    Publisher(
         lambda sheet: _has(sheet, "time period", "obs value"),
         entity=("reference area", "ref area"),
         time=("time period",),
@@ -121,7 +116,7 @@ _SOURCES = (
         last_actual=projections.oecd_last_actual,
     ),
     # OECD.Stat, which gives each dimension twice: TIME holds its codes, and Time its labels
-    Source(
+    Publisher(
         _is_oecd_stat,
         entity=("country", "location"),
         code=("location", "cou", "country"),
@@ -130,12 +125,12 @@ _SOURCES = (
         leads_with_dimensions=True,
     ),
     # Our World in Data
-    Source(_is_owid, entity=("entity",), time=("year", "day"), tidy=_without_antiquity),
+    Publisher(_is_owid, entity=("entity",), time=("year", "day"), tidy=_without_antiquity),
     # FRED
-    Source(lambda sheet: sheet.headers[0] == "observation_date"),
+    Publisher(lambda sheet: sheet.headers[0] == "observation_date"),
     OWN_FILE,
 )
 
 
-def source_of(sheet: Sheet) -> Source:
-    return next(source for source in _SOURCES if source.wrote(sheet))
+def publisher_of(sheet: Sheet) -> Publisher:
+    return next(publisher for publisher in _PUBLISHERS if publisher.wrote(sheet))
