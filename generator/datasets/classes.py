@@ -11,14 +11,17 @@ from generator.datasets.exports import sample_sheet
 from generator.datasets.roles import Roles, find_roles, with_group
 from generator.datasets.rows import Rows
 from generator.datasets.selection import decided_rows
-from generator.errors import Ambiguous, InputError, Reading, quoted
-from generator.reading.labels import read_labels
+from generator.errors import Ambiguous, InputError, Reading, listed, quoted
+from generator.reading.labels import Labels, read_labels
 from generator.reading.sheet import Column, Sheet
 from generator.reading.vocabulary import BLANK, fold
 
 MOST_CLASSES = 1_000
 # "None" and "pending" are as likely to be classes as to mark a gap.
 _NO_CLASS = BLANK - {"none"}
+_MAYBE_OPEN = {"pending", "tbd", "?", "-"}
+# With fewer rows, a model may well name no class that occurs.
+_ENOUGH_TO_COMPARE = 10
 
 
 def load(sheet: Sheet, config: ClassesConfig) -> Dataset:
@@ -42,6 +45,13 @@ def load(sheet: Sheet, config: ClassesConfig) -> Dataset:
     keys = [*declared, *sorted(set(names) - set(declared), key=_natural)]
     if len(keys) > MOST_CLASSES:
         raise _too_many(sheet)
+    if not config.labels and len(sheet) >= _ENOUGH_TO_COMPARE:
+        for name in roles.predicted:
+            _refuse_other_codes(sheet.column(name), labels[name], labels[roles.actual])
+    for text in (text for name in labels for text in sheet.column(name).texts):
+        if fold(text) != fold(usual := (names | declared)[key_of(text)]):
+            sheet.ledger.assume(f"Spellings such as {quoted(text)} for {quoted(usual)} were taken as one class.")
+            break
     code_of = {key: code for code, key in enumerate(keys)}
     codes = {name: np.array([code_of[key] for key in each.keys], np.intp)[each.codes] for name, each in labels.items()}
     actual = codes.pop(roles.actual)
@@ -51,17 +61,35 @@ def load(sheet: Sheet, config: ClassesConfig) -> Dataset:
 
 
 def class_key(config: ClassesConfig) -> Callable[[str], str]:
-    return str.strip if config.match_case else fold
+    return str.strip if config.match_case else _bare_class
+
+
+def _bare_class(text: str) -> str:
+    """A chat model answers "dog." or "**dog**", a program "sea_lion", "LABEL_3" or "03"."""
+    key = re.sub(r"""^(\*\*|["'`])(.+)\1$""", r"\2", fold(text).removesuffix("."))
+    return re.sub(r"^(label )?0*(?=\d+$)", "", key.removesuffix(".").replace("_", " ")) or fold(text)
+
+
+def _refuse_other_codes(column: Column, said: Labels, actual: Labels) -> None:
+    """Numbers beside names, or classes counted from 0 beside the same classes counted from 1."""
+    numbers = [{int(key) for key in each.keys if key.isdecimal()} for each in (said, actual)]
+    lower, higher = sorted(numbers, key=lambda each: min(each, default=0))
+    is_shifted = len(lower) > 2 and 0 in lower and {number + 1 for number in lower} == higher
+    if is_shifted or not set(said.keys) & set(actual.keys):
+        raise InputError(
+            f"{column.place}: the predictions {listed(said.names, 8)} do not name the classes as the outcomes "
+            f"{listed(actual.names, 8)} do. Write both alike or, if they are, list the classes in `labels` (--labels)."
+        )
 
 
 def _refuse_doubtful_blanks(sheet: Sheet, roles: Roles, config: ClassesConfig) -> None:
-    """A model that answers "NA" may mean North America."""
+    """A model that answers "NA" may mean North America, and "TBD" is hardly a class if it is never predicted."""
     said = {fold(text) for name in roles.predicted for text in sheet.column(name).texts}
-    doubtful = (said & _NO_CLASS) - {"", *map(fold, config.labels), *map(fold, config.ignore)}
+    doubtful = ((said & _NO_CLASS) | (_MAYBE_OPEN - said)) - {"", *map(fold, config.labels), *map(fold, config.ignore)}
     column = sheet.column(roles.actual)
     if name := next((text for text in column.texts if fold(text) in doubtful), None):
         raise Ambiguous(
-            f"{column.place}: {quoted(name)} is among the outcomes and the predictions.",
+            f"{column.place}: {quoted(name)} could be a class or a gap.",
             Reading("it is a class", {"labels": [*config.labels, name]}),
             Reading("it marks a missing value", {"ignore": [*config.ignore, name]}),
         )
@@ -72,9 +100,9 @@ def _refuse_doubtful_spellings(column: Column) -> None:
     has_codes = any(re.fullmatch(r"\d+\.\d*[1-9]\d*", text) for text in column.texts)
     first_spelling: dict[str, str] = {}
     for text in sorted(column.texts):
-        other = first_spelling.setdefault(fold(text), text)
-        is_code = text[:1].isdigit() and (has_codes or ("." in text and "." in other))
-        if other != text and (len(text) == 1 or is_code):
+        other = first_spelling.setdefault(_bare_class(text), text)
+        is_code = text[:1].isdigit() and (has_codes or re.match(r"0\d", other) or ("." in text and "." in other))
+        if other != text and (len(text) == len(other) == 1 or is_code):
             raise Ambiguous(
                 f"{column.place}: {quoted(other)} and {quoted(text)} could be one class or two.",
                 Reading("they are two classes", {"match_case": True}),

@@ -26,6 +26,10 @@ class Candidates:
     free: list[Sample]
     yes: frozenset[str]
 
+    def is_on_any_scale(self, column: Sample) -> bool:
+        """Such numbers could be a score, and just as well a salary. Among classes they are codes."""
+        return self.kind != "classes" and column.holds_numbers and not column.holds_chances and len(column.keys) > 2
+
 
 def outcome_and_predictions(
     candidates: Candidates, actual: Sample | None, predicted: list[Sample]
@@ -52,7 +56,7 @@ def outcome_and_predictions(
         doubt = "more than one column could be the prediction."
     else:
         doubt = "" if actual else _doubt_of_outcome(candidates, outcome, columns)
-        doubt = doubt or ("" if predicted else _doubt_of_predictions(columns))
+        doubt = doubt or ("" if predicted else _doubt_of_predictions(candidates, columns))
     if doubt:
         raise Ambiguous(
             f"{candidates.sampled.sheet.file}: {doubt}", *(_reading(*each) for each in readings[:_MOST_READINGS])
@@ -81,7 +85,9 @@ def _outcomes(candidates: Candidates, predicted: list[Sample]) -> list[Sample]:
     others = [column for column in candidates.free if column not in predictions]
     named = [column for column in others if has(column.name, OUTCOME, MAYBE_OUTCOME)]
     found = [column for column in others if _could_be_outcome(candidates, column, predictions, column in named)]
-    if sure := [column for column in found if has(column.name, OUTCOME) and headers.is_plain(column.name)]:
+    sure = [column for column in found if headers.names_the_outcome(column.name)]
+    # A "resolution" of 720 or 1080 is no sure outcome.
+    if sure and (candidates.kind == "classes" or candidates.yes or not all(column.holds_numbers for column in sure)):
         return sure
     found = [column for column in found if not has(column.name, WAS_RIGHT)] or found
     # "churn" beside "churn_probability" is named as surely as "actual" is.
@@ -107,7 +113,7 @@ def _could_be_outcome(candidates: Candidates, column: Sample, predictions: list[
 
 def _doubt_of_outcome(candidates: Candidates, outcome: Sample, predictions: list[Sample]) -> str:
     name = quoted(outcome.name)
-    if has(outcome.name, OUTCOME) and headers.is_plain(outcome.name):
+    if headers.names_the_outcome(outcome.name):
         return ""
     if has(outcome.name, WAS_RIGHT):
         return (
@@ -116,8 +122,7 @@ def _doubt_of_outcome(candidates: Candidates, outcome: Sample, predictions: list
         )
     if has(outcome.name, PREDICTION):
         return f"no column is named like an outcome, and {name} is named like a prediction."
-    passed_over = [c for c in candidates.free if has(c.name, OUTCOME) and headers.is_plain(c.name)]
-    if passed_over:
+    if passed_over := [column for column in candidates.free if headers.names_the_outcome(column.name)]:
         return f"{quoted(passed_over[0].name)} is named like the outcome, but it is {name} that holds yes and no."
     for column in predictions:
         if np.count_nonzero(outcome.filled & column.filled) >= _TOO_GOOD_FROM and outcome.follows(column):
@@ -141,8 +146,8 @@ def _predictions(candidates: Candidates, outcome: Sample) -> list[list[Sample]]:
     ]
     fitting = [column for column in pool if column in own or _could_predict(column, outcome, is_binary)]
     sure = [column for column in pool if column in own or _is_named_as_prediction(column, outcome)]
-    named = [column for column in fitting if has(column.name, PREDICTION) and not _is_on_any_scale(column)]
-    if evident := [column for column in sure if column in fitting and not _is_on_any_scale(column)]:
+    named = [column for column in fitting if has(column.name, PREDICTION) and not candidates.is_on_any_scale(column)]
+    if evident := [column for column in sure if column in fitting and not candidates.is_on_any_scale(column)]:
         doubtful = [c for c in named if c not in evident and not any(other.follows(c) for other in evident)]
         together = [column for column in fitting if column in evident or column in named]
         options = [evident, together, *([column] for column in doubtful)] if doubtful else [together]
@@ -150,20 +155,27 @@ def _predictions(candidates: Candidates, outcome: Sample) -> list[list[Sample]]:
         # No other column may stand in for one that is plainly the prediction. Its reader will say what is wrong.
         options = [unfit[:1]]
     else:
-        options = _options_by_content(fitting, named)
+        options = _options_by_content(candidates, fitting, named)
     return [kept for columns in options for kept in _without_complements(columns, outcome, candidates.yes or YES)]
 
 
-def _options_by_content(fitting: list[Sample], named: list[Sample]) -> list[list[Sample]]:
-    if any(column.holds_chances for column in fitting):
-        # Beside a chance, an unnamed column of yes and no is one of the model's inputs.
-        fitting = [c for c in fitting if c.holds_numbers or has(c.name, PREDICTION, MAYBE_PREDICTION)]
+def _options_by_content(candidates: Candidates, fitting: list[Sample], named: list[Sample]) -> list[list[Sample]]:
+    chances = [column for column in fitting if column.holds_chances]
+    # Beside a chance, an unnamed column of yes and no is the model's own answer or, if the chance is named, an input.
+    is_named = any(has(column.name, PREDICTION, MAYBE_PREDICTION) for column in chances)
+    fitting = [
+        c
+        for c in fitting
+        if c.holds_numbers
+        or has(c.name, PREDICTION, MAYBE_PREDICTION)
+        or not (is_named or any(map(c.follows, chances)))
+    ]
     if any(column.holds_chances for column in named):
-        fitting = [column for column in fitting if not _is_on_any_scale(column)]
+        fitting = [column for column in fitting if not candidates.is_on_any_scale(column)]
     are_alike = all(has(column.name, MAYBE_PREDICTION) and headers.is_plain(column.name) for column in fitting)
     if fitting and (fitting == named or (are_alike and len({column.holds_chances for column in fitting}) == 1)):
         return [fitting]
-    ranked = sorted(fitting, key=lambda column: (column not in named, _is_on_any_scale(column)))
+    ranked = sorted(fitting, key=lambda column: (column not in named, candidates.is_on_any_scale(column)))
     return [[column] for column in ranked] + ([ranked] if len(ranked) > 1 else [])
 
 
@@ -186,19 +198,17 @@ def _could_predict(column: Sample, outcome: Sample, is_binary: bool) -> bool:
 def _is_named_as_prediction(column: Sample, outcome: Sample) -> bool:
     if column.holds_chances and headers.label_in(column.name, outcome.keys) and not headers.is_plain(column.name):
         return True
+    if has(column.name, OUTCOME) and has(column.name, MAYBE_OUTCOME):
+        # "true_class_prob" is worked out from the outcome.
+        return False
     if header_words(column.name) == ["y", "score"]:
         return True
     return has(column.name, PREDICTION) and (headers.is_plain(column.name) or _same_subject(column, outcome))
 
 
-def _is_on_any_scale(column: Sample) -> bool:
-    """Such numbers could be a score, and just as well a salary."""
-    return column.holds_numbers and not column.holds_chances and len(column.keys) > 2
-
-
-def _doubt_of_predictions(columns: list[Sample]) -> str:
+def _doubt_of_predictions(candidates: Candidates, columns: list[Sample]) -> str:
     for column in columns:
-        if _is_on_any_scale(column) and not headers.is_plain(column.name):
+        if candidates.is_on_any_scale(column) and not headers.is_plain(column.name):
             return f"{quoted(column.name)} holds neither answers nor chances, so it may be no prediction at all."
     return ""
 

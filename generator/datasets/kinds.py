@@ -8,7 +8,7 @@ from typing import Any
 
 import pyarrow
 
-from generator.config.schema import AnyConfig, SeriesConfig
+from generator.config.schema import AnyConfig, ClassesConfig, LogConfig, SeriesConfig
 from generator.datasets import headers
 from generator.datasets.dataset import Dataset
 from generator.datasets.exports import sample_sheet
@@ -39,11 +39,15 @@ def _load(config: AnyConfig, data: Path | Mapping[Any, Any]) -> Dataset:
         sheet = read_sheet(Source(data, config.file, config.sheet, config.encoding, fits, expected))
     else:
         sheet = from_columns(data, config.file)
-    if config.kind in ("log", "classes"):
-        sheet = unpacked(sheet)
-    sheet = filtered(sheet, config.where, config.decimal, config.date_order)
+    # A series is filtered later, once its publisher's dimensions have columns of their own.
+    if not isinstance(config, SeriesConfig):
+        sheet = filtered(_unpacked(sheet, config), config.where, config.decimal, config.date_order)
     dataset: Dataset = import_module(f"generator.datasets.{_MODULES[config.kind]}").load(sheet, config)
     return dataset
+
+
+def _unpacked(sheet: Sheet, config: AnyConfig) -> Sheet:
+    return unpacked(sheet, config.predicted) if isinstance(config, LogConfig | ClassesConfig) else sheet
 
 
 def _is_expected(header: str, config: AnyConfig) -> bool:
@@ -57,7 +61,7 @@ def _fits(sheet: Sheet, config: AnyConfig) -> bool:
     if isinstance(config, SeriesConfig):
         return holds_a_series(sheet, config)
     try:
-        find_roles(sample_sheet(unpacked(sheet)), config)
+        find_roles(sample_sheet(_unpacked(sheet, config)), config)
     except InputError as error:
         return isinstance(error, Ambiguous)
     return True

@@ -10,21 +10,24 @@ from generator.datasets import headers
 from generator.reading import arrays
 from generator.reading.sheet import Column, Sheet
 
-_NUMBER = r"[\d.]+(?:[eE][-+]?\d+)?"
-# The chances of class 0 and class 1, as Spark ML, NumPy and JSON print them.
-_PAIR = rf"^(?:DenseVector\(|\{{.*\"values\": ?)?\[\s*{_NUMBER}[,\s]+({_NUMBER})\s*\][)}}]?$"
+_NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+# The chances of class 0 and class 1, as Spark ML, NumPy and JSON print them. Keras gives only the second.
+_CHANCES = rf"^(?:DenseVector\(|\{{.*\"values\": ?)?\[\s*(?:({_NUMBER})[,\s]+)?({_NUMBER})\s*\][)}}]?$"
 _PIPELINE_ANSWER = re.compile(rf"""\{{["']label["']: ?["'](.*?)["'], ?["']score["']: ?({_NUMBER})\}}""")
+_FOR_CHANCES = (headers.PROBABILITY, headers.PREDICTION, headers.MAYBE_PREDICTION)
 
 
-def unpacked(sheet: Sheet) -> Sheet:
-    for index, header in enumerate(sheet.headers):
-        column = sheet.column_at(index)
-        first = next(filter(None, column.head(20).texts), "")
-        if re.match(_PAIR, first) and headers.has(header, headers.PROBABILITY):
+def unpacked(sheet: Sheet, predicted: list[str]) -> Sheet:
+    named = {sheet.headers[index] for name in predicted for index in sheet.matches(name)}
+    for column in sheet.other_than([]):
+        header, first = column.name, next(filter(None, column.head(20).texts), "")
+        chances = re.match(_CHANCES, first)
+        if chances and (header in named or headers.has(header, *_FOR_CHANCES)) and _add_up(*chances.groups()):
             codes, texts = column.distinct
-            seconds = pc.replace_substring_regex(texts, _PAIR, r"\1")
+            seconds = pc.replace_substring_regex(texts, _CHANCES, r"\2")
             sheet = _with_column(sheet, header, pa.chunked_array([arrays.take(seconds, codes)]))
-            sheet.ledger.assume(f"Of the two chances in each cell of “{header}”, the second was read.")
+            if chances[1]:
+                sheet.ledger.assume(f"Of the two chances in each cell of “{header}”, the second was read.")
         elif _PIPELINE_ANSWER.search(first) and first.startswith(("{", "[")):
             labels, scores = zip(*map(_likeliest, column.texts), strict=True)
             sheet = _with_texts(sheet, f"{header}.label", column, list(labels))
@@ -32,6 +35,17 @@ def unpacked(sheet: Sheet) -> Sheet:
         elif header == "distribution" and sheet.matches("inst#"):
             sheet = _with_texts(sheet, header, column, [_starred(text) for text in column.texts])
     return sheet
+
+
+def inner_name(sheet: Sheet, name: str, kind: str) -> str:
+    """Who names a column of a pipeline's records as the prediction means their scores or, for classes, their labels."""
+    if not (sheet.matches(f"{name}.label") and sheet.matches(f"{name}.score")):
+        return name
+    return f"{name}.label" if kind == "classes" else f"{name}.score"
+
+
+def _add_up(first: str | None, second: str) -> bool:
+    return first is None or abs(float(first) + float(second) - 1) < 0.011
 
 
 def _with_column(sheet: Sheet, header: str, cells: Any) -> Sheet:

@@ -147,5 +147,5 @@ def _evident_scale(column: Column, values: Floats, percent: Flags) -> str:
 
 
 def _ambiguous(column: Column, where: Flags, could_be: str, *scales: str) -> InputError:
-    cause = str(column.fault(where, f"is ambiguous: it could be {could_be}", "")).strip()
-    return Ambiguous(cause, *(Reading(f"they are {_SCALES[scale]}", {"scale": scale}) for scale in scales))
+    readings = (Reading(f"they are {_SCALES[scale]}", {"scale": scale}) for scale in scales)
+    return column.question(where, f"is ambiguous: it could be {could_be}", *readings)

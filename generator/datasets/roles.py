@@ -12,6 +12,7 @@ from generator.config.schema import ClassesConfig, LogConfig, PricedConfig, Rows
 from generator.datasets import headers
 from generator.datasets.exports import SampledSheet
 from generator.datasets.guessing import Candidates, outcome_and_predictions
+from generator.datasets.packed import inner_name
 from generator.datasets.samples import Sample
 from generator.errors import Ambiguous, InputError, Problems, Reading, listed, quoted
 from generator.reading.dates import is_date
@@ -102,12 +103,13 @@ def with_group(roles: Roles, sampled: SampledSheet, sheet: Sheet, outcomes: NDAr
     return roles
 
 
-def _given_roles(sheet: Sheet, config: RowsConfig) -> Roles:
+def _given_roles(sheet: Sheet, config: LogConfig | ClassesConfig | TableConfig) -> Roles:
     problems = Problems()
     given: dict[str, Any] = {}
     # A column goes by the config's name for it, so that the letter case of a header changes no result.
     spelling: dict[str, str] = {}
     for role, written in named_columns(config):
+        written = inner_name(sheet, written, config.kind) if role == "predicted" else written
         with problems.gather():
             name = spelling.setdefault(sheet.column(written, _CONFIG_KEYS.get(role, role)).name, written)
             given[role] = list(dict.fromkeys([*given.get(role, []), name])) if role in _LIST_ROLES else name

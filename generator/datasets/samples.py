@@ -74,10 +74,9 @@ class Sample:
     def holds_few_labels(self) -> bool:
         return len(self.keys) <= min(_FEW_LABELS, max(3, int(self.filled.sum()) // 2))
 
-    @cached_property
+    @property
     def is_constant(self) -> bool:
-        """Of the whole column, since a rare yes may be in no sample."""
-        return len(self.labels.keys) == 1 and len(self.filled) > 2 and len(self.whole.distinct[1]) == 1
+        return len(self.part.texts) == 1 and len(self.filled) > 2
 
     def shares_labels_with(self, other: "Sample") -> bool:
         return self.mostly(other.keys) or (other.mostly(self.keys) and self.holds_few_labels)
@@ -102,9 +101,10 @@ def samples(sheet: Sheet) -> list[Sample]:
     """One for each named column. The rows are spread over the file, which may be sorted by its outcome."""
     picked = np.zeros(len(sheet), bool)
     picked[np.linspace(0, len(sheet) - 1, min(len(sheet), _ROWS)).astype(np.intp)] = True
-    few = sheet.keep(picked)
-    return [
-        Sample(sheet.column_at(index), few.column_at(index).head(_ROWS))
-        for index, header in enumerate(sheet.headers)
-        if header
-    ]
+    named, few = [index for index, header in enumerate(sheet.headers) if header], sheet.keep(picked)
+    # A rare label may be in none of those rows, so a column that looks constant adds its first other cell.
+    if constant := [index for index in named if len(sheet) > _ROWS and len(few.column_at(index).texts) == 1]:
+        for codes, _ in (sheet.column_at(index).distinct for index in constant):
+            picked[np.argmax(codes != codes[0])] = True
+        few = sheet.keep(picked)
+    return [Sample(sheet.column_at(index), few.column_at(index).head(len(few))) for index in named]

@@ -12,11 +12,11 @@ TICKS = _words("✓ ✔ ✅ ☑ √ 👍")
 # A Hugging Face model whose classes have no names answers LABEL_0 or LABEL_1.
 YES = TICKS | _words(
     "yes y true t 1 positive pos label_1 ja j wahr waar oui vrai sí si sì verdadero vero sim verdadeiro tak prawda "
-    "ano áno pravda da igen igaz kyllä tosi sant sand evet ναι да д истина так"
+    "ano áno pravda da igen igaz kyllä tosi sant sand evet ναι да д истина так 是"
 )
 NO = _words(
     "✗ ✘ ✕ ✖ ❌ ❎ ☒ ☐ × 👎 no n false f 0 negative neg label_0 nein falsch nee onwaar non faux falso não nao nie "
-    "fałsz ne nepravda nu nem hamis ei epätosi nej nei falskt falsk hayır hayir όχι нет н ложь не ні"
+    "fałsz ne nepravda nu nem hamis ei epätosi nej nei falskt falsk hayır hayir όχι нет н ложь не ні 否"
 )
 # What spreadsheets, R, pandas and SQL write for a missing value. As a slice or a name, each is a value.
 BLANK = frozenset(["", "na", "n/a", "#n/a", "nan", "nat", "null", "none", "<na>", "\\n"])

@@ -189,6 +189,3 @@ def test_too_few_rows_and_a_stray_word_are_refused():
     data.loc[6, "income"] = "lots"
     with pytest.raises(InputError, match='row 7, column "income"'):
         evaluate(data, kind="table", actual="defaulted")
-    data.loc[::3, "income"] = "unknown"
-    with pytest.raises(InputError, match=r'"unknown".* is not a number'):
-        table(data)

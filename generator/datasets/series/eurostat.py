@@ -28,7 +28,7 @@ def with_named_dimensions(sheet: Sheet, config: SeriesConfig) -> Sheet:
     entity = (config.entity or "geo").lower()
     others = [cells.to_pylist() for name, cells in dimensions.items() if name.removesuffix(" code") != entity]
     if others:
-        # `where` has run before these columns exist. So they are joined into one code, for `indicator` to choose.
+        # Together these dimensions are an SDMX key, which `indicator` can choose.
         keys = [re.sub(r"[^\w.-]+", "_", ".".join(parts)) for parts in zip(*others, strict=True)]
         dimensions["series code"] = arrays.from_strings(keys)
     rest = range(periods[0], len(sheet.headers))

@@ -18,6 +18,7 @@ from generator.datasets.series.measures import by_frequency, one_indicator, requ
 from generator.datasets.series.publishers import OWN_FILE, Publisher, publisher_of
 from generator.errors import InputError, Problems, quoted
 from generator.reading.dates import Times, is_date, read_date, read_dates
+from generator.reading.filters import filtered
 from generator.reading.numbers import read_numbers
 from generator.reading.sheet import Column, Sheet
 
@@ -56,7 +57,7 @@ def names_a_series_column(header: str, config: SeriesConfig) -> bool:
 
 def read_observations(sheet: Sheet, config: SeriesConfig) -> Observations:
     publisher = publisher_of(sheet)
-    sheet = publisher.tidy(sheet, config)
+    sheet = filtered(publisher.tidy(sheet, config), config.where, config.decimal, config.date_order)
     periods = period_columns(sheet)
     problems = Problems()
     for key in ("entity",) if periods else ("entity", "time", "value"):
