@@ -1,4 +1,4 @@
-"""Trouble that no change to the input would mend, told apart from trouble that one would."""
+"""Tells failures of the machine or the product (exit code 3) from bad input (exit code 2)."""
 
 import errno
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from generator.errors import InputError
 
-_OF_THE_MACHINE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
+_MACHINE_ERRORS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.ENOMEM, errno.EMFILE, errno.ENFILE)
 
 
 class InternalFailure(RuntimeError):
@@ -15,7 +15,7 @@ class InternalFailure(RuntimeError):
 
 
 def is_bad_path(error: OSError) -> bool:
-    return error.filename is not None and error.errno not in _OF_THE_MACHINE
+    return error.filename is not None and error.errno not in _MACHINE_ERRORS
 
 
 @contextmanager
@@ -25,7 +25,7 @@ def writing(path: Path, advice: str) -> Iterator[None]:
         yield
     except OSError as error:
         message = f"{path}: cannot be written ({error.strerror or error})."
-        if error.errno in _OF_THE_MACHINE:
+        if error.errno in _MACHINE_ERRORS:
             raise InternalFailure(message) from error
         raise InputError(f"{message} {advice}") from None
 

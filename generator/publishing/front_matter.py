@@ -47,19 +47,19 @@ def read_front_matter(source: str, shown_as: str) -> FrontMatter:
 
 def _is_prose(block: str, is_closed: bool) -> bool:
     """A file may also open with --- as a horizontal rule."""
-    first_paragraph = _without_remarks(block).strip().partition("\n\n")[0]
+    first_paragraph = _without_yaml_comments(block).strip().partition("\n\n")[0]
     if not first_paragraph:
         return not is_closed
     return not _ENTRY.search(first_paragraph) and not _IN_BRACES.match(first_paragraph)
 
 
-def _without_remarks(block: str) -> str:
+def _without_yaml_comments(block: str) -> str:
     return textwrap.dedent(re.sub(r"(?m)^[ \t]*#.*\n", "", block))
 
 
 def _yaml(block: str, place: str) -> dict[str, str]:
     """The keys at the top level, as text. The few that we use need no more of YAML than that."""
-    block = _without_remarks(block)
+    block = _without_yaml_comments(block)
     if _IN_BRACES.match(block):
         raise InputError(f"{place}: write front matter without braces, one `key: value` on each line.")
     return {key.lower(): _scalar(" ".join(value.split())) for key, value in _ENTRY.findall(block)}

@@ -1,4 +1,4 @@
-"""Notes outlive their dataset. They were written to stand beside it, and must not become a page by accident."""
+"""When a dataset is removed, the notes that were written for its page must not become a page of their own."""
 
 import re
 from collections.abc import Collection

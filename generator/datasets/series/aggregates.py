@@ -39,6 +39,7 @@ def aggregates_among(names: list[str], codes: list[str], from_a_publisher: bool)
     found = np.array([is_aggregate(*pair) for pair in pairs], bool)
     named = np.array([bool(name) for name in names], bool)
     if not (named & ~found).any():
+        # The file has no countries, so its regions stay. So does the world, if it is all there is.
         return world if (named & ~world).any() else np.zeros_like(world)
     has_the_banks_codes = any(re.fullmatch(_BANK_CODES, code) and is_aggregate(name, "") for name, code in pairs)
     if from_a_publisher or has_the_banks_codes:

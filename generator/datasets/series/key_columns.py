@@ -46,14 +46,9 @@ def find_entity(sheet: Sheet, config: SeriesConfig, publisher: Publisher, when: 
         return None if is_taken else first
     if not candidates and count_distinct(*when) < len(sheet):
         reserved = (*known.MEASURE, *known.INDICATOR, *known.STATUS, *known.TIME, *known.VALUE)
-        candidates = [
-            column
-            for column in other_columns(sheet, *when)
-            if not is_among(column, reserved)
-            and not _is_numeric(column, publisher)
-            and all(column.texts)
-            and 1 < len(column.texts) < len(sheet)
-        ]
+        others = (column for column in other_columns(sheet, *when) if not is_among(column, reserved))
+        repeating = (column for column in others if all(column.texts) and 1 < len(column.texts) < len(sheet))
+        candidates = [column for column in repeating if not _is_numeric(column, publisher)]
     if len(candidates) <= 1:
         return next(iter(candidates), None)
     # A column under which an entity would have two values for a period, such as the region of a country, is no rival.

@@ -30,13 +30,8 @@ def header_key(header: str) -> str:
 
 def columns_named(sheet: Sheet, names: Names, even_empty: bool = False) -> list[Column]:
     """In the order of `names`."""
-    headers = [header_key(header) for header in sheet.headers]
-    found = [
-        sheet.column_at(index)
-        for name in map(header_key, names)
-        for index, header in enumerate(headers)
-        if header == name
-    ]
+    keys = [header_key(header) for header in sheet.headers]
+    found = [sheet.column_at(index) for name in map(header_key, names) for index, key in enumerate(keys) if key == name]
     return [column for column in found if even_empty or any(column.texts) or not len(sheet)]
 
 

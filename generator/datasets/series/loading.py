@@ -49,10 +49,8 @@ class SeriesDataset(Dataset):
     @property
     def replay_start(self) -> int:
         asked = self.questions.period
-        return max(
-            int(asked[self.periods.validation].min()),
-            int(asked[self.questions.answered].max()) - self.config.replay + 1,
-        )
+        earliest, latest = asked[self.periods.validation].min(), asked[self.questions.answered].max()
+        return int(max(earliest, latest - self.config.replay + 1))
 
 
 def load(sheet: Sheet, config: SeriesConfig) -> Dataset:
@@ -112,15 +110,11 @@ def _periods(questions: Questions, config: SeriesConfig, sheet: Sheet) -> Period
     if config.train_until:
         train_until = calendar.last_of(config.train_until, "train_until")
     else:
-        earlier = asked if validate_until is None else asked[asked <= validate_until]
-        train_until = int(
-            np.quantile(earlier if len(earlier) else asked, 0.6 if validate_until is None else 0.75, method="lower")
-        )
+        earlier, share = (asked, 0.6) if validate_until is None else (asked[asked <= validate_until], 0.75)
+        train_until = int(np.quantile(earlier if len(earlier) else asked, share, method="lower"))
         validate_until = int(np.quantile(asked, 0.8, method="lower")) if validate_until is None else validate_until
-        sheet.ledger.assume(
-            f"With no train_until given, the periods were cut after {calendar.label(train_until)} and "
-            f"{calendar.label(validate_until)}."
-        )
+        cuts = f"{calendar.label(train_until)} and {calendar.label(validate_until)}"
+        sheet.ledger.assume(f"With no train_until given, the periods were cut after {cuts}.")
     span = f"The questions with an answer run from {calendar.label(asked[0])} to {calendar.label(asked[-1])}"
 
     def require(which: Flags, name: str, fix: str) -> Flags:
@@ -154,18 +148,16 @@ def _account_for_rows(sheet: Sheet, questions: Questions, used: Flags) -> None:
     def asking(which: Flags) -> Codes:
         return questions.origins.row.to_numpy(np.intp)[which[questions.origins.question.to_numpy(np.intp)]]
 
-    def newly_counted(rows: Codes) -> int:
+    def claim(rows: Codes) -> int:
+        """How many of these rows had no other fate yet."""
         before = np.count_nonzero(unaccounted)
         unaccounted[rows] = False
         return int(before - np.count_nonzero(unaccounted))
 
-    newly_counted(asking(used))
-    sheet.ledger.pending += newly_counted(asking(waiting))
-    reasons = {
-        "lay across the cut between two periods": asking(questions.answered),
-        "were followed by a gap, and so made no pair": asking(~questions.answered),
-        **questions.panel.set_aside,
-        "had no value": np.arange(len(sheet)),
-    }
-    for reason, rows in reasons.items():
-        sheet.ledger.leave_out(newly_counted(rows), reason)
+    claim(asking(used))
+    sheet.ledger.pending += claim(asking(waiting))
+    sheet.ledger.leave_out(claim(asking(questions.answered)), "lay across the cut between two periods")
+    sheet.ledger.leave_out(claim(asking(~questions.answered)), "were followed by a gap, and so made no pair")
+    for reason, rows in questions.panel.set_aside.items():
+        sheet.ledger.leave_out(claim(rows), reason)
+    sheet.ledger.leave_out(int(unaccounted.sum()), "had no value")

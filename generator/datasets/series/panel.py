@@ -33,6 +33,25 @@ class Panel:
 
 
 def make_panel(found: Observations, config: SeriesConfig) -> Panel:
+    calendar, observed, set_aside = _what_happened(found)
+    if observed.empty:
+        return Panel([], YEARS, 0, np.empty((0, 0)), observed, set_aside)
+    codes, entities = np.unique(observed.entity, return_inverse=True)
+    observed = observed.assign(entity=entities)
+    periods = range(observed.period.min(), observed.period.max() + 1)
+    limits.check(found.sheet.file, len(codes) * len(periods), _MOST_CELLS, "entities times periods")
+    grid = observed.pivot_table("value", "period", "entity", "mean").reindex(periods)
+    if config.yearly_rate:
+        earlier = grid.shift(calendar.per_year)
+        grid = ((grid / earlier.where(earlier > 0) - 1) * 100).round(10)
+        found.sheet.ledger.assume("The index was turned into its change over a year, in per cent.")
+    names = [found.names[code] for code in codes]
+    return Panel(names, calendar, periods[0], grid.to_numpy().T, observed[["entity", "period", "row"]], set_aside)
+
+
+def _what_happened(found: Observations) -> tuple[Calendar, pd.DataFrame, dict[str, Codes]]:
+    """The observations with their periods, and the rows of those that were set aside, by the reason."""
+    assume = found.sheet.ledger.assume
     dated = pd.DataFrame(found.arrays).dropna(subset="time")
     observed = dated.dropna(subset="value")
     frequent = daily.is_frequent(observed)
@@ -47,25 +66,16 @@ def make_panel(found: Observations, config: SeriesConfig) -> Panel:
     too_early = observed.published.dt.to_period(calendar.frequency) <= observed.time.dt.to_period(calendar.frequency)
     projected = (observed.projected | (too_early & ~frequent)) & ~partial
     if frequent.any():
-        found.sheet.ledger.assume("The file has several values a month, and they were averaged to months.")
-    _say_what_was_left_out(found, calendar, observed.period[partial], observed.period[projected])
+        assume("The file has several values a month, and they were averaged to months.")
+    if partial.any():
+        months = listed(map(calendar.label, np.unique(observed.period[partial])), 12)
+        assume(f"Months that the file covers only in part were left out: {months}.")
+    if len(future := observed.period[projected]):
+        span = " to ".join(dict.fromkeys(map(calendar.label, (future.min(), future.max()))))
+        assume(f"Projections are not what happened, and were left out: {len(future):,} of them, for {span}.")
     rows = observed.row.to_numpy()
     set_aside = {"were projections": rows[projected], "covered only part of a month": rows[partial]}
-    observed = observed[~partial & ~projected]
-    if observed.empty:
-        return Panel([], YEARS, 0, np.empty((0, 0)), observed, set_aside)
-
-    codes, entities = np.unique(observed.entity, return_inverse=True)
-    observed = observed.assign(entity=entities)
-    periods = range(observed.period.min(), observed.period.max() + 1)
-    limits.check(found.sheet.file, len(codes) * len(periods), _MOST_CELLS, "entities times periods")
-    grid = observed.pivot_table("value", "period", "entity", "mean").reindex(periods)
-    if config.yearly_rate:
-        earlier = grid.shift(calendar.per_year)
-        grid = ((grid / earlier.where(earlier > 0) - 1) * 100).round(10)
-        found.sheet.ledger.assume("The index was turned into its change over a year, in per cent.")
-    names = [found.names[code] for code in codes]
-    return Panel(names, calendar, periods[0], grid.to_numpy().T, observed[["entity", "period", "row"]], set_aside)
+    return calendar, observed[~partial & ~projected], set_aside
 
 
 def _refuse_duplicates(observed: pd.DataFrame, within: str, found: Observations, calendar: Calendar) -> None:
@@ -82,15 +92,3 @@ def _refuse_duplicates(observed: pd.DataFrame, within: str, found: Observations,
         f"{found.sheet.file}, rows {rows[0]} and {rows[1]}: duplicate period: {cause}. "
         "Remove one, or name the column that tells them apart as `entity` or in `where`."
     )
-
-
-def _say_what_was_left_out(
-    found: Observations, calendar: Calendar, partial: "pd.Series[int]", projected: "pd.Series[int]"
-) -> None:
-    ledger = found.sheet.ledger
-    if len(partial):
-        months = listed(map(calendar.label, np.unique(partial)), 12)
-        ledger.assume(f"Months that the file covers only in part were left out: {months}.")
-    if len(projected):
-        span = " to ".join(dict.fromkeys(map(calendar.label, (projected.min(), projected.max()))))
-        ledger.assume(f"Projections are not what happened, and were left out: {len(projected):,} of them, for {span}.")
