@@ -148,3 +148,9 @@ def test_no_range_of_a_saving_goes_beyond_the_widest_gap_on_one_case():
             for other, saving in score["savings"].items():
                 gaps = could_pay[other][:, :, None] - could_pay[name][:, None, :]
                 assert gaps.min() <= saving["low"] <= saving["high"] <= gaps.max()
+
+
+def test_a_range_that_allows_for_many_looks_reaches_as_far_as_its_tail_needs():
+    each = losses(SCORED, "always_no") - losses(SCORED)
+    found = report().study.evaluation.saving("new", "always_no", 1e-4)
+    assert_near_normal(vars(found), each.sum(), sem(each) * len(each), norm.isf(1e-4), within=0.07)

@@ -229,3 +229,21 @@ def test_what_is_wrong_with_the_probabilities(level, slope, faults):
 def test_a_few_rows_cannot_show_calibration():
     found = evaluate([1] * 7 + [0] * 3, [0.7] * 10, threshold=0.5)
     assert "too little" in draw(calibration.calibration, found).title
+
+
+def test_nor_can_many_copies_of_a_few_rows():
+    log = pd.concat([LOG.assign(order=LOG.index)[:30]] * 20)
+    assert "too little" in draw(calibration.calibration, report_on(log, group="order", test_from=None)).title
+
+
+def test_the_printed_parts_of_the_brier_score_add_up_to_it():
+    """On 20 rows there are two bins, which blur much."""
+    rows = LOG[:20]
+    *_, brier, _, _, uncertainty, resolution, reliability, blur = (
+        each.value
+        for each in numbers(prose(draw(calibration.calibration, evaluate(rows.actual, rows.new, threshold=0.5))))
+    )
+    assert brier == pytest.approx(sk.brier_score_loss(rows.actual, rows.new), abs=0.005)
+    assert uncertainty - resolution + reliability + blur == pytest.approx(
+        sk.brier_score_loss(rows.actual, rows.new), abs=0.002
+    )

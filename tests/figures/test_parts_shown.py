@@ -201,3 +201,12 @@ def test_the_answer_gives_both_bills_and_the_saving(maker, rival):
     assert_column(table, "Bill", bills)
     assert [cell.bar.value for cell in column(table, "Bill")] == pytest.approx(np.divide(bills, max(bills)))
     assert_says(figure.cost, *ranged(compared().results["predictors"]["new"]["savings"][rival]))
+
+
+def test_a_small_slice_that_stands_out_is_found_among_larger_bills():
+    """Each of 15 large shops has a higher bill than the small one, but only at the usual rate."""
+    shop = np.repeat(np.arange(16), [30] + [400] * 15)
+    wrong, actual = (np.arange(len(shop)) % 5 == 0) | (shop == 0), np.arange(len(shop)) % 3 == 0
+    log = {"actual": actual, "predicted": actual ^ wrong, "shop": shop}
+    parts = evaluate(log, slices="shop", miss=MISS).results["analyses"]["slices"]["shop"]["parts"]
+    assert [part["name"] for part in parts if part["stands_out"]] == ["0"]

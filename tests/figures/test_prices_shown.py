@@ -62,6 +62,7 @@ def test_the_table_and_chart_of_thresholds():
     assert line(chart, "false alarms") == pytest.approx(np.c_[GRID, BILLS - misses])
     assert [(dot.x, dot.y) for dot in chart.dots] == [(at, BILLS[at]) for at in listed]
     assert [dot.x for dot in chart.dots if dot.label] == [THRESHOLD]
+    assert (chart.x.low, chart.x.high, chart.x.scale) == (0, 1, "linear")
     assert BILLS.max() <= chart.y.high < 1.2 * BILLS.max()
     assert_says(figure.title, THRESHOLD)
     assert matrix_in(figure) == priced_matrix(CHOOSING, 0.5)

@@ -64,3 +64,10 @@ def test_nothing_to_score_gets_a_page_that_says_so(tmp_path, body, said):
     report = evaluate(write(tmp_path / "log.csv", "happened,expected" + body))
     assert said in text_of(report.html, "verdict")
     assert report.results["rows"]["usable"] == 0
+
+
+def test_forecasts_that_were_certain_and_wrong_are_counted_on_both_sides():
+    found = chosen(
+        evaluate([1, 1, 1, 0, 0, 1, 0], [0, 0, 0, 1, 0.1, 0.9, 0.2], threshold=0.5, scores_mean="event").results
+    )
+    assert found["metrics"]["log_loss"]["why"].startswith("4 forecasts")
