@@ -47,13 +47,14 @@ class PredictionColumns:
 
     def answers_beside(self, name: str) -> list[Sample]:
         """The columns that could hold the answer that goes with this score, the likeliest first."""
-        if self.sampled.answers and self.sampled.named(name) in self.sampled.scores:
+        score, outcome = self.sampled.named(name), self.sampled.named(self.actual)
+        if self.sampled.answers and score in self.sampled.scores:
             return [self.sampled.answers]
-        outcome, named = self.sampled.named(self.actual), [self.sampled.named(each) for each in self.read]
+        named = [self.sampled.named(each) for each in self.read]
         found = [
             column
             for column in self.sampled.columns
-            if column not in (outcome, self.sampled.named(name))
+            if column not in (outcome, score)
             and (column.mostly(self.meaning.yes | self.meaning.no) or column.shares_labels_with(outcome))
             and not headers.has(column.name, headers.WAS_RIGHT, headers.ABOUT, headers.OUTCOME)
         ]
@@ -91,9 +92,8 @@ def _meant(columns: PredictionColumns, name: str) -> str:
     stated, read = columns.stated(name), columns.read
     if read[name].scale == "answers":
         # One word for all the columns is about the scores among them.
-        is_meant = isinstance(columns.config.scores_mean, dict) or all(
-            each.scale == "answers" for each in read.values()
-        )
+        is_by_name = isinstance(columns.config.scores_mean, dict)
+        is_meant = is_by_name or all(each.scale == "answers" for each in read.values())
         return "opposite" if stated == "opposite" and is_meant else "event"
     if stated:
         return stated
@@ -106,9 +106,7 @@ def _by_header(columns: PredictionColumns, name: str) -> str | None:
     meaning = columns.meaning
     if label := headers.label_in(name, [*meaning.names, "yes", "no"]):
         # A number may only tell two models apart, unless the chance of the other class stands beside it.
-        if label.isdigit() and not any(
-            columns.sampled.named(name).completes(other) for other in columns.sampled.columns
-        ):
+        if label.isdigit() and not any(map(columns.sampled.named(name).completes, columns.sampled.columns)):
             return None
         return "event" if label in meaning.yes else "opposite"
     own, outcome = headers.subject(name), headers.subject(columns.actual)

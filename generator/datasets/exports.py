@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -32,8 +33,8 @@ class Export:
 
 
 EXPORTS = (
-    Export("PyCaret", "prediction_score", "prediction_label", is_confidence=True),
-    Export("PyCaret", "prediction_score_.+", "prediction_label"),
+    Export("PyCaret", "prediction[_ ]score", "prediction[_ ]label", is_confidence=True),
+    Export("PyCaret", "prediction[_ ]score_.+", "prediction[_ ]label"),
     Export("PyCaret", "Score_.+", "Label"),
     Export("PyCaret 2 or a Hugging Face pipeline", "score", "label", is_confidence=True, has_common_headers=True),
     Export("a Hugging Face pipeline", r".+\.score", r".+\.label", is_confidence=True, has_common_headers=True),
@@ -78,11 +79,11 @@ class SampledSheet:
         found = self.all(pattern)
         return found[0] if len(found) == 1 else None
 
-    @property
+    @cached_property
     def scores(self) -> list[Sample]:
         return self.all(self.export.scores)
 
-    @property
+    @cached_property
     def answers(self) -> Sample | None:
         return self.one(self.export.answers)
 

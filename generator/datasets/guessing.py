@@ -163,13 +163,9 @@ def _options_by_content(candidates: Candidates, fitting: list[Sample], named: li
     chances = [column for column in fitting if column.holds_chances]
     # Beside a chance, an unnamed column of yes and no is the model's own answer or, if the chance is named, an input.
     is_named = any(has(column.name, PREDICTION, MAYBE_PREDICTION) for column in chances)
-    fitting = [
-        c
-        for c in fitting
-        if c.holds_numbers
-        or has(c.name, PREDICTION, MAYBE_PREDICTION)
-        or not (is_named or any(map(c.follows, chances)))
-    ]
+    unnamed = [c for c in fitting if not c.holds_numbers and not has(c.name, PREDICTION, MAYBE_PREDICTION)]
+    passed_over = {column for column in unnamed if is_named or any(map(column.follows, chances))}
+    fitting = [column for column in fitting if column not in passed_over]
     if any(column.holds_chances for column in named):
         fitting = [column for column in fitting if not candidates.is_on_any_scale(column)]
     are_alike = all(has(column.name, MAYBE_PREDICTION) and headers.is_plain(column.name) for column in fitting)

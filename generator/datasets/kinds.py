@@ -27,23 +27,22 @@ _MODULES = {"log": "log", "classes": "classes", "table": "table", "series": "ser
 
 
 def load(config: AnyConfig, data: Path | Mapping[Any, Any]) -> Dataset:
-    dataset = _load(config, data)
+    dataset: Dataset = import_module(f"generator.datasets.{_MODULES[config.kind]}").load(_sheet(config, data), config)
     # The raw cells are gone now, but Arrow would keep their memory for itself.
     pyarrow.default_memory_pool().release_unused()
     return dataset
 
 
-def _load(config: AnyConfig, data: Path | Mapping[Any, Any]) -> Dataset:
+def _sheet(config: AnyConfig, data: Path | Mapping[Any, Any]) -> Sheet:
     if isinstance(data, Path):
         fits, expected = partial(_fits, config=config), partial(_is_expected, config=config)
         sheet = read_sheet(Source(data, config.file, config.sheet, config.encoding, fits, expected))
     else:
         sheet = from_columns(data, config.file)
     # A series is filtered later, once its publisher's dimensions have columns of their own.
-    if not isinstance(config, SeriesConfig):
-        sheet = filtered(_unpacked(sheet, config), config.where, config.decimal, config.date_order)
-    dataset: Dataset = import_module(f"generator.datasets.{_MODULES[config.kind]}").load(sheet, config)
-    return dataset
+    if isinstance(config, SeriesConfig):
+        return sheet
+    return filtered(_unpacked(sheet, config), config.where, config.decimal, config.date_order)
 
 
 def _unpacked(sheet: Sheet, config: AnyConfig) -> Sheet:

@@ -143,6 +143,8 @@ def _dates_among(free: list[Sample]) -> Sample | None:
 
 
 def _groups_outcomes(ids: Column, outcomes: NDArray[Any]) -> bool:
+    if len(ids.distinct[1]) == len(outcomes):
+        return False
     identities = read_identities(ids)
     return 1 < int(np.count_nonzero(np.bincount(identities))) < len(outcomes) and _is_same_within(identities, outcomes)
 

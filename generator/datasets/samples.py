@@ -51,8 +51,9 @@ class Sample:
 
     def mostly(self, keys: frozenset[str]) -> bool:
         """Whether most cells hold one of these labels, and few other labels occur."""
-        is_most = bool(self.labels.among(keys & self.keys).sum() > self.filled.sum() / 2)
-        return is_most and len(self.keys - keys) <= max(2, len(self.keys & keys))
+        shared = self.keys & keys
+        has_few_others = len(self.keys) - len(shared) <= max(2, len(shared))
+        return has_few_others and bool(self.labels.among(shared).sum() > self.filled.sum() / 2)
 
     @cached_property
     def holds_answers(self) -> bool:

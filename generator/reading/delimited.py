@@ -33,15 +33,12 @@ def read_delimited(data: bytes, file: str, ledger: Ledger, expected: layout.Expe
     grid = _grid(head, separator, file, layout.HEAD_ROWS)
     limits.check(file, max(map(len, grid), default=0), limits.MOST_COLUMNS, "columns")
     top = grid[: layout.find_header(grid, file, expected) + 1]
+    if separator != " " and (columns := _regular_columns(data, top, separator, file)) is not None:
+        return layout.tidy(top, columns, file, ledger, separator)
+    text = data.decode(errors="replace")
     if separator == " ":
-        lines = (line.strip() for line in data.decode(errors="replace").splitlines())
-        return layout.from_grid(_grid("\n".join(lines), separator, file), file, ledger, expected, separator)
-    columns = _regular_columns(data, top, separator, file)
-    if columns is None:
-        return layout.from_grid(
-            _grid(data.decode(errors="replace"), separator, file), file, ledger, expected, separator
-        )
-    return layout.tidy(top, columns, file, ledger, separator)
+        text = "\n".join(line.strip() for line in text.splitlines())
+    return layout.from_grid(_grid(text, separator, file), file, ledger, expected, separator)
 
 
 def _separator(head: str) -> str:

@@ -1,5 +1,7 @@
 """Invented logs, classes and tables with decoy columns, rare outcomes, packed cells and markers."""
 
+import time
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,8 @@ from helpers import FAULTS, cells, chosen, offered, write
 from sklearn.metrics import confusion_matrix
 
 from generator import InputError, evaluate
+from generator.config.schema import LogConfig
+from generator.datasets import kinds
 
 RANDOM = np.random.default_rng(5)
 P = RANDOM.uniform(0.01, 0.99, 120).round(2)
@@ -41,6 +45,7 @@ def is_true(ran, actual=Y, said=SAID):
         ({"y_true": Y, "y_pred": [f"[{p}]" for p in P]}, []),
         ({"y_true": Y, "out": [f"[{q}, {p}]" for p, q in zip(P, Q, strict=True)]}, ["--predicted", "out"]),
         ({"label": Y, "out": RECORDS}, ["--predicted", "out"]),
+        ({"left": Y, "Prediction Label": SAID, "Prediction Score": np.fmax(P, Q)}, []),
     ],
 )
 def test_a_log_with_one_reading_is_read(cli, columns, options):
@@ -131,3 +136,13 @@ def test_where_sees_the_dimensions_of_a_eurostat_tsv(cli):
     filtered = cli("report", write("both.tsv", text + other_unit), "--where", "unit = RCH_A_AVG", *options).json
     assert filtered["predictors"] == cli("report", FAULTS / "eurostat.tsv", *options).json["predictors"]
     assert filtered["rows"]["left_out"] == 2
+
+
+def test_the_time_to_find_roles_grows_no_faster_than_the_columns():
+    def seconds(columns):
+        log = {f"size {place}": P[:30] + place + 2 for place in range(columns)}
+        start = time.process_time()
+        kinds.load(LogConfig(file="wide"), log | {"actual": Y[:30], "probability": P[:30]})
+        return time.process_time() - start
+
+    assert seconds(1990) < 20 * seconds(199)
