@@ -144,3 +144,8 @@ def test_slices_and_mistakes():
 def test_the_download_has_what_happened_in_its_rows():
     found = pd.read_csv(io.StringIO(downloads(report().study)["matrix.csv"]), index_col=0)
     assert found.to_dict() == COUNTS.to_dict()
+
+
+def test_the_accuracy_of_only_two_classes():
+    found = chosen(evaluate(["ash"] * 5 + ["elm"] * 3, ["ash"] * 4 + ["elm"] * 4, kind="classes").results)
+    assert found["metrics"]["accuracy"]["value"] == 7 / 8
