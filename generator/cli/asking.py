@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from generator.cli import dataset_options
 from generator.cli.terminal import warn
-from generator.errors import Ambiguous, InputError, Reading
+from generator.errors import Ambiguous, Reading
 
 T = TypeVar("T")
 _OWN_OPTIONS = ("out", "name", "config")
@@ -24,14 +24,11 @@ def until_settled(options: Namespace, attempt: Callable[[dict[str, Any]], T]) ->
         except Ambiguous as question:
             picked = _picked(question) if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else None
             if picked is None:
-                raise _as_commands(question, options, keys) from None
-            keys = keys | picked.keys
+                advice = "Run the command that fits."
+                raise question.to_paste(advice, lambda added: [_command(options, keys | added)]) from None
+            keys.update(picked.keys)
             warn("To go straight there next time:")
             warn(f"  {_command(options, keys)}")
-
-
-def _as_commands(question: Ambiguous, options: Namespace, keys: dict[str, Any]) -> InputError:
-    return question.to_paste("Run the command that fits.", lambda added: [_command(options, keys | added)])
 
 
 def _picked(question: Ambiguous) -> Reading | None:

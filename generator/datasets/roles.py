@@ -74,18 +74,15 @@ def find_roles(sampled: SampledSheet, config: LogConfig | ClassesConfig | TableC
     if export.tool:
         sheet.ledger.assume(f"The file was read as an export of {export.tool}.")
     if not roles.actual:
-        roles = replace(roles, actual=actual.name)
-        _note_guess(sheet, [actual.name], "what happened (actual)")
+        roles = _with_guess(roles, sheet, "actual", actual.name, "what happened")
     if predicted and not roles.predicted:
-        roles = replace(roles, predicted=[column.name for column in predicted])
-        _note_guess(sheet, roles.predicted, "the prediction (predicted)")
+        roles = _with_guess(roles, sheet, "predicted", [column.name for column in predicted], "the prediction")
     if predicted and config.against and sheet.matches(config.against) not in [[], *map(sheet.matches, roles.predicted)]:
         roles = replace(roles, predicted=[*roles.predicted, config.against])
     if len(roles.predicted) > MOST_PREDICTORS:
         raise InputError(f"{sheet.file}: over the limit of {MOST_PREDICTORS} predictors. Name fewer in `predicted`.")
     if not roles.time and (time := sampled.one(export.time) or _dates_among(sampled.other_than(roles.taken("show")))):
-        roles = replace(roles, time=time.name)
-        _note_guess(sheet, [time.name], "the date (time)")
+        roles = _with_guess(roles, sheet, "time", time.name, "the date")
     _refuse_several_forecasters(sampled, roles, config)
     return roles
 
@@ -98,8 +95,7 @@ def with_group(roles: Roles, sampled: SampledSheet, sheet: Sheet, outcomes: NDAr
         column for column in free if headers.names_an_id(column.name) and _groups_outcomes(column, outcomes)
     )
     for column in found:
-        _note_guess(sheet, [column.name], "the group of rows that are not independent (group)")
-        return replace(roles, group=column.name)
+        return _with_guess(roles, sheet, "group", column.name, "the group of rows that are not independent")
     return roles
 
 
@@ -126,8 +122,10 @@ def _given_roles(sheet: Sheet, config: LogConfig | ClassesConfig | TableConfig) 
     return roles
 
 
-def _note_guess(sheet: Sheet, names: Sequence[str], role: str) -> None:
-    sheet.ledger.assume(f"Took {' and '.join(map(quoted, names))} as {role}.")
+def _with_guess(roles: Roles, sheet: Sheet, role: str, guess: str | list[str], meaning: str) -> Roles:
+    sheet.ledger.assume(f"Took {' and '.join(map(quoted, _names(guess)))} as {meaning} ({role}).")
+    change: dict[str, Any] = {role: guess}
+    return replace(roles, **change)
 
 
 def _dates_among(free: list[Sample]) -> Sample | None:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
@@ -91,11 +92,9 @@ def _readings(text: str) -> dict[str, np.datetime64]:
     found: dict[str, np.datetime64] = {}
     for order in _ORDERS:
         if day := spell_day(parts["day"], order):
-            try:
+            with suppress(ValueError):
                 time = datetime.strptime(f"{day.text} {clock.text}", f"{day.format} {clock.format}")
-            except ValueError:
-                continue
-            found[order] = np.datetime64(time, "s")
+                found[order] = np.datetime64(time, "s")
     return found
 
 

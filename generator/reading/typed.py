@@ -35,10 +35,8 @@ def read_parquet(data: bytes, file: str) -> Sheet:
         import pandas
 
         frame = pandas.read_parquet(pa.BufferReader(data)).reset_index()
-        columns = [
-            as_column(frame[name]) if is_own else column
-            for name, column, is_own in zip(table.column_names, columns, own, strict=True)
-        ]
+        for index in np.flatnonzero(own):
+            columns[index] = as_column(frame[table.column_names[index]])
     return as_sheet(file, table.column_names, columns, Ledger())
 
 

@@ -58,7 +58,8 @@ def load(sheet: Sheet, config: SeriesConfig) -> Dataset:
     panel = make_panel(found, config)
     questions = Questions(panel, config.horizon)
     level = Level(config.at_least, False) if config.at_least is not None else Level(config.below or 0, True)
-    cases, row_numbers = questions.cases(questions.answered, level, {}), found.sheet.rows[questions.rows]
+    cases = questions.cases(questions.answered, level, {})
+    row_numbers = found.sheet.rows[questions.origins.groupby("question").row.min().to_numpy(np.intp)]
     if not len(cases):
         _account_for_rows(found.sheet, questions, questions.answered)
         account = sheet.ledger.account()

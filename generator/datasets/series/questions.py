@@ -69,10 +69,6 @@ class Questions:
         asked = pd.DataFrame({"entity": self.entity, "period": self.period}).reset_index(names="question")
         return asked.merge(self.panel.origins, on=["entity", "period"])
 
-    @property
-    def rows(self) -> Codes:
-        return self.origins.groupby("question").row.min().to_numpy(np.intp)
-
     def settled_by(self, period: int) -> Flags:
         """The pairs whose answer was known in this period."""
         return self.answered & (self.period + self.horizon <= period)
