@@ -41,9 +41,8 @@ def refuse_unused_checkboxes(sheet: Sheet, config: OutcomesConfig, names: list[s
     """A spreadsheet saves FALSE for each checkbox that was laid out in advance, below the last real row."""
     if config.blank_means == "no" or len(sheet) < 2 or fold(sheet.column(names[0]).text_at(-1)) not in _UNTICKED:
         return
-    for index, header in enumerate(sheet.headers):
-        column = sheet.column_at(index)
-        if not header or column.text_at(-1) or sheet.column(names[0]) is column:
+    for column in sheet.columns:
+        if not column.name or column.text_at(-1) or sheet.column(names[0]) is column:
             continue
         filled = ~read_labels(column).among({""})
         end = int(np.flatnonzero(filled).max(initial=-1)) + 1
@@ -51,7 +50,7 @@ def refuse_unused_checkboxes(sheet: Sheet, config: OutcomesConfig, names: list[s
         if end and filled[:end].mean() >= 0.9 and is_unticked and len(sheet) - end > 1:
             raise Ambiguous(
                 f"{sheet.file}, rows {sheet.rows[end]} to {sheet.rows[-1]}: nothing is ticked, and "
-                f"{quoted(header)} is empty.",
-                Reading("these rows are not in use yet", {"where": [*config.where, f"`{header}` != ''"]}),
+                f"{quoted(column.name)} is empty.",
+                Reading("these rows are not in use yet", {"where": [*config.where, f"`{column.name}` != ''"]}),
                 Reading("each is a no that was rightly predicted", {"blank_means": "no"}),
             )

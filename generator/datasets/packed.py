@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from generator.datasets import headers
 from generator.reading import arrays
-from generator.reading.sheet import Column, Sheet
+from generator.reading.sheet import Sheet
 
 _NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 # The chances of class 0 and class 1, as Spark ML, NumPy and JSON print them. Keras gives only the second.
@@ -30,10 +30,10 @@ def unpacked(sheet: Sheet, predicted: list[str]) -> Sheet:
                 sheet.ledger.assume(f"Of the two chances in each cell of “{header}”, the second was read.")
         elif _PIPELINE_ANSWER.search(first) and first.startswith(("{", "[")):
             labels, scores = zip(*map(_likeliest, column.texts), strict=True)
-            sheet = _with_texts(sheet, f"{header}.label", column, list(labels))
-            sheet = _with_texts(sheet, f"{header}.score", column, list(scores))
+            sheet = _with_column(sheet, f"{header}.label", column.recoded(list(labels)))
+            sheet = _with_column(sheet, f"{header}.score", column.recoded(list(scores)))
         elif header == "distribution" and sheet.matches("inst#"):
-            sheet = _with_texts(sheet, header, column, [_starred(text) for text in column.texts])
+            sheet = _with_column(sheet, header, column.recoded([_starred(text) for text in column.texts]))
     return sheet
 
 
@@ -49,13 +49,9 @@ def _add_up(first: str | None, second: str) -> bool:
 
 
 def _with_column(sheet: Sheet, header: str, cells: Any) -> Sheet:
-    columns = [(name, sheet.column_at(index).cells) for index, name in enumerate(sheet.headers) if name != header]
+    columns = [(column.name, column.cells) for column in sheet.columns if column.name != header]
     names, kept = zip(*columns, (header, cells), strict=True)
     return Sheet(sheet.file, list(names), list(kept), sheet.rows, sheet.ledger, sheet.preamble, sheet.separator)
-
-
-def _with_texts(sheet: Sheet, header: str, source: Column, texts: list[str]) -> Sheet:
-    return _with_column(sheet, header, arrays.take(arrays.from_strings(texts), source.distinct[0]))
 
 
 def _likeliest(text: str) -> tuple[str, str]:

@@ -104,8 +104,8 @@ def samples(sheet: Sheet) -> list[Sample]:
     picked[np.linspace(0, len(sheet) - 1, min(len(sheet), _ROWS)).astype(np.intp)] = True
     named, few = [index for index, header in enumerate(sheet.headers) if header], sheet.keep(picked)
     # A rare label may be in none of those rows, so a column that looks constant adds its first other cell.
-    if constant := [index for index in named if len(sheet) > _ROWS and len(few.column_at(index).texts) == 1]:
-        for codes, _ in (sheet.column_at(index).distinct for index in constant):
+    if constant := [index for index in named if len(sheet) > _ROWS and len(few.columns[index].texts) == 1]:
+        for codes, _ in (sheet.columns[index].distinct for index in constant):
             picked[np.argmax(codes != codes[0])] = True
         few = sheet.keep(picked)
-    return [Sample(sheet.column_at(index), few.column_at(index).head(len(few))) for index in named]
+    return [Sample(sheet.columns[index], few.columns[index].head(len(few))) for index in named]

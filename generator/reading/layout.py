@@ -116,11 +116,9 @@ def tidy(top: list[list[str]], columns: list[Any], file: str, ledger: Ledger, se
     if len(sheet) and all(_UNIT.fullmatch(column[0].as_py().strip()) for column in columns):
         sheet = sheet.without(sheet.rows == len(top) + 1, "gave the units under the header")
     if 1 < len(sheet) < _MOST_ROWS_BY_HAND:
-        subtotals = pc.match_substring_regex(
-            sheet.column_at(0).cells, r"^\s*(sub-? ?|grand )totals?\b", ignore_case=True
-        )
+        subtotals = pc.match_substring_regex(sheet.columns[0].cells, r"^\s*(sub-? ?|grand )totals?\b", ignore_case=True)
         totals = arrays.to_numpy(subtotals, np.bool_).copy()
-        top_row = [sheet.column_at(index).text_at(0) for index in range(len(columns))]
+        top_row = [column.text_at(0) for column in sheet.columns]
         totals[0] |= fold(top_row[0]).startswith("total") and _is_total(sheet, top_row)
         sheet = sheet.without(totals, _TOTALS)
     return _without_footer(sheet, len(top) + 1)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
@@ -18,7 +18,7 @@ from generator.reading.account import Ledger
 from generator.reading.vocabulary import fold, header_words
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Column:
     name: str
     # The file's whole column, and which of its cells are still in use; None for all.
@@ -65,6 +65,10 @@ class Column:
     def text_at(self, position: int) -> str:
         return as_text(self.cells[int(position)].as_py())
 
+    def recoded(self, texts: list[str]) -> Any:
+        """The cells, with these in place of the distinct texts."""
+        return arrays.take(arrays.from_strings(texts), self.distinct[0])
+
     def head(self, rows: int = 2000) -> "Column":
         """A sample for trying out a role. What is assumed about it is not recorded."""
         kept = None if self._kept is None else self._kept[:rows]
@@ -97,17 +101,14 @@ class Sheet:
     preamble: str = ""
     separator: str | None = None
     _kept: NDArray[np.intp] | None = None
-    _columns: dict[int, Column] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def column_at(self, index: int) -> Column:
-        if index not in self._columns:
-            self._columns[index] = Column(
-                self.headers[index], self.cells[index], self._kept, self.rows, self.file, self.ledger
-            )
-        return self._columns[index]
+    @cached_property
+    def columns(self) -> list[Column]:
+        named = zip(self.headers, self.cells, strict=True)
+        return [Column(header, cells, self._kept, self.rows, self.file, self.ledger) for header, cells in named]
 
     def matches(self, name: str) -> list[int]:
         """The columns that a name could mean, by the strictest comparison that finds any."""
@@ -125,12 +126,12 @@ class Sheet:
                 f"{self.file}: there is no column {quoted(name)}{f', which `{key}` names' if key else ''}."
                 f"{suggestion(name, self.headers)} The columns are {listed(self.headers)}."
             )
-        return self.column_at(found[0])
+        return self.columns[found[0]]
 
     def other_than(self, names: Iterable[str]) -> list[Column]:
         """The columns that have a header, but none of these."""
         used = {index for name in names for index in self.matches(name)}
-        return [self.column_at(index) for index, header in enumerate(self.headers) if header and index not in used]
+        return [column for index, column in enumerate(self.columns) if column.name and index not in used]
 
     def cannot_tell(self, what: str, key: str) -> InputError:
         return InputError(
@@ -147,13 +148,13 @@ class Sheet:
                 kept.append(index)
             seen.setdefault(header, cells)
         headers, cells = [self.headers[index] for index in kept], [self.cells[index] for index in kept]
-        return replace(self, headers=headers, cells=cells, _columns={})
+        return replace(self, headers=headers, cells=cells)
 
     def keep(self, wanted: NDArray[np.bool_]) -> "Sheet":
         if wanted.all():
             return self
         kept = np.flatnonzero(wanted) if self._kept is None else self._kept[wanted]
-        return replace(self, rows=self.rows[wanted], _kept=kept, _columns={})
+        return replace(self, rows=self.rows[wanted], _kept=kept)
 
     def without(self, unwanted: NDArray[np.bool_], reason: str) -> "Sheet":
         self.ledger.leave_out(int(np.count_nonzero(unwanted)), reason)

@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from generator.cases import Codes, Flags
-from generator.reading import arrays
+from generator.cases import Flags
 from generator.reading.sheet import Column, Sheet
 
 # Eurostat writes ":", perhaps with a flag. The IMF writes "no data" and "--".
@@ -29,8 +28,7 @@ def bare_numbers(column: Column, has_flags: bool) -> Column:
     texts = [bare(text) for text in column.texts]
     if texts == column.texts:
         return column
-    cells = as_cells(texts, column.distinct[0])
-    return Sheet(column.file, [column.name], [cells], column.rows, column.ledger).column_at(0)
+    return Sheet(column.file, [column.name], [column.recoded(texts)], column.rows, column.ledger).columns[0]
 
 
 def flagged_as_forecast(column: Column) -> Flags:
@@ -48,7 +46,3 @@ def commonest(column: Column | None) -> str | None:
         return None
     uses = zip(column.texts, np.bincount(column.distinct[0]), strict=True)
     return max((pair for pair in uses if pair[0]), key=lambda pair: pair[1])[0]
-
-
-def as_cells(texts: list[str], codes: Codes) -> Any:
-    return arrays.take(arrays.from_strings(texts), codes)

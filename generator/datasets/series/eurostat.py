@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from generator.config.schema import SeriesConfig
-from generator.datasets.series.cell_text import as_cells, per_row
+from generator.datasets.series.cell_text import per_row
 from generator.datasets.series.known_headers import period_columns
 from generator.reading import arrays
 from generator.reading.sheet import Sheet
@@ -31,30 +31,29 @@ def with_named_dimensions(sheet: Sheet, config: SeriesConfig) -> Sheet:
         # Together these dimensions are an SDMX key, which `indicator` can choose.
         keys = [re.sub(r"[^\w.-]+", "_", ".".join(parts)) for parts in zip(*others, strict=True)]
         dimensions["series code"] = arrays.from_strings(keys)
-    rest = range(periods[0], len(sheet.headers))
-    headers = [*dimensions, *(sheet.headers[index] for index in rest)]
-    cells = [*dimensions.values(), *(sheet.column_at(index).cells for index in rest)]
+    headers = [*dimensions, *sheet.headers[periods[0] :]]
+    cells = [*dimensions.values(), *(column.cells for column in sheet.columns[periods[0] :])]
     return Sheet(sheet.file, headers, cells, sheet.rows, sheet.ledger, sheet.preamble, sheet.separator)
 
 
 def _from_combined_column(sheet: Sheet) -> dict[str, Any]:
     r"""The TSV's first column is headed "freq,unit,geo\TIME_PERIOD", and holds cells such as "A,PC,AT"."""
-    column = sheet.column_at(0)
+    column = sheet.columns[0]
     names, parts = column.name.partition("\\")[0].lower().split(","), [text.split(",") for text in column.texts]
     if len(names) == 1:
         return {names[0]: column.cells}
     if (uneven := per_row(column, lambda text: text.count(",") + 1 != len(names))).any():
         raise column.fault(uneven, f"does not have {len(names)} parts", "Download the file again.")
-    return {name: as_cells([each[place] for each in parts], column.distinct[0]) for place, name in enumerate(names)}
+    return {name: column.recoded([each[place] for each in parts]) for place, name in enumerate(names)}
 
 
 def _from_second_header(sheet: Sheet, count: int) -> tuple[Sheet, dict[str, Any]]:
     """A spreadsheet heads its first columns "TIME", names them in the row below, and ends with a legend."""
     names = ["geo code", "geo"][-count:]
-    found = [_DIMENSION.match(sheet.column_at(index).text_at(0)) for index in range(count)]
+    found = [_DIMENSION.match(column.text_at(0)) for column in sheet.columns[:count]]
     if all(found):
         names = [each[1].lower() + (" code" if each[2] == "Codes" else "") for each in found if each]
-    first = sheet.column_at(0)
+    first = sheet.columns[0]
     is_note = per_row(first, _DIMENSION.match) | np.logical_or.accumulate(per_row(first, _LEGEND.match))
     sheet = sheet.without(is_note, "held totals or notes")
-    return sheet, {name: sheet.column_at(index).cells for index, name in enumerate(names)}
+    return sheet, {name: sheet.columns[index].cells for index, name in enumerate(names)}

@@ -41,7 +41,7 @@ def find_entity(sheet: Sheet, config: SeriesConfig, publisher: Publisher, when: 
         return [column for column in named if is_among(column, (named[0].name,))][-1]
     candidates = columns_named(sheet, known.ENTITY) or columns_named(sheet, known.CODE)
     if not candidates and not when:
-        first = sheet.column_at(0)
+        first = sheet.columns[0]
         is_taken = is_date(first.name) or is_among(first, (*known.MEASURE, *known.INDICATOR))
         return None if is_taken else first
     if not candidates and count_distinct(*when) < len(sheet):

@@ -31,7 +31,7 @@ def header_key(header: str) -> str:
 def columns_named(sheet: Sheet, names: Names, even_empty: bool = False) -> list[Column]:
     """In the order of `names`."""
     keys = [header_key(header) for header in sheet.headers]
-    found = [sheet.column_at(index) for name in map(header_key, names) for index, key in enumerate(keys) if key == name]
+    found = [sheet.columns[index] for name in map(header_key, names) for index, key in enumerate(keys) if key == name]
     return [column for column in found if even_empty or any(column.texts) or not len(sheet)]
 
 
@@ -45,7 +45,7 @@ def is_among(column: Column, names: Names) -> bool:
 
 def other_columns(sheet: Sheet, *taken: Column | None) -> list[Column]:
     names = ["", *(column.name for column in taken if column)]
-    return [sheet.column_at(index) for index, header in enumerate(sheet.headers) if header not in names]
+    return [column for column in sheet.columns if column.name not in names]
 
 
 def period_columns(sheet: Sheet) -> list[int]:

@@ -84,7 +84,7 @@ def by_frequency(periods: list[str]) -> dict[str, list[str]]:
 def _dimensions(sheet: Sheet, publisher: Publisher, entity: Column | None, when: list[Column]) -> list[Column]:
     found = columns_named(sheet, known.MEASURE)
     if publisher.leads_with_dimensions and when:
-        leading = map(sheet.column_at, range(sheet.headers.index(when[0].name)))
+        leading = sheet.columns[: sheet.headers.index(when[0].name)]
         aliases = (*publisher.entity, *publisher.code, *publisher.time, *_NOT_DIMENSIONS)
         found = [*(column for column in leading if column.name and not is_among(column, aliases)), *found]
     # The codes beside an entity's names are no dimension. A unit that differs for each entity is one.
@@ -110,7 +110,7 @@ def _which_series(sheet: Sheet, config: SeriesConfig, column: Column, *further: 
     # Where a file gives both, the labels follow the codes.
     following = sheet.headers.index(column.name) + 1
     has_labels = column.name.isupper() or "STRUCTURE_NAME" in sheet.headers
-    titles = sheet.column_at(following) if has_labels and following < len(sheet.headers) else None
+    titles = sheet.columns[following] if has_labels and following < len(sheet.headers) else None
     return Ambiguous(
         f"{sheet.file}: the file holds several series, told apart by {quoted(column.name)}: {listed(values)}.",
         *(Reading(_meaning(value, column, titles), _where(config, column, [value])) for value in values[:MOST_OFFERED]),

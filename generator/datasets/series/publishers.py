@@ -47,7 +47,7 @@ def _is_eurostat(sheet: Sheet) -> bool:
     return (
         any(header.lower().endswith(("\\time", "\\time_period")) for header in sheet.headers)
         or "[ESTAT]" in sheet.preamble
-        or (sheet.headers[0] == "TIME" and len(sheet) > 0 and sheet.column_at(0).text_at(0).startswith("GEO ("))
+        or (sheet.headers[0] == "TIME" and len(sheet) > 0 and sheet.columns[0].text_at(0).startswith("GEO ("))
         or (commonest(first_named(sheet, ("dataflow", "structure id"))) or "").startswith("ESTAT:")
         or _has(sheet, "geo", "time period")
         or _has(sheet, "geo", "flag and footnotes")
@@ -70,12 +70,12 @@ def _is_owid(sheet: Sheet) -> bool:
 
 
 def _without_imf_footer(sheet: Sheet, config: SeriesConfig) -> Sheet:
-    return sheet.without(per_row(sheet.column_at(0), projections.IMF_FOOTER.match), "held totals or notes")
+    return sheet.without(per_row(sheet.columns[0], projections.IMF_FOOTER.match), "held totals or notes")
 
 
 def _without_antiquity(sheet: Sheet, config: SeriesConfig) -> Sheet:
     """Long-run charts begin with years such as -10000 and 1000."""
-    is_early = per_row(sheet.column_at(2), lambda year: year.lstrip("-").isdigit() and not is_date(year))
+    is_early = per_row(sheet.columns[2], lambda year: year.lstrip("-").isdigit() and not is_date(year))
     return sheet.without(is_early, "were dated too many centuries ago")
 
 

@@ -38,7 +38,7 @@ class Observations:
 def holds_a_series(sheet: Sheet, config: SeriesConfig) -> bool:
     if periods := period_columns(sheet):
         # Eurostat can put the flags on a sheet of their own, under the same headers.
-        return any(re.search(r"\d", text) for index in periods for text in sheet.column_at(index).texts)
+        return any(re.search(r"\d", text) for index in periods for text in sheet.columns[index].texts)
     return bool(first_named(sheet, (config.time,) if config.time else known_headers.TIME))
 
 
@@ -70,10 +70,11 @@ def read_observations(sheet: Sheet, config: SeriesConfig) -> Observations:
     entity = key_columns.find_entity(sheet, config, publisher, when)
     if entity:
         whole, sheet = sheet, without_unwanted(sheet, read_entities(sheet, entity, publisher), config, publisher)
-        entity, *when = (sheet.column_at(_place(whole, column)) for column in (entity, *when))
+        entity, *when = (sheet.columns[whole.columns.index(column)] for column in (entity, *when))
     require_one_measure(sheet, config, publisher, entity, when)
 
-    measured = list(map(sheet.column_at, periods)) or key_columns.find_values(sheet, config, publisher, entity, when[0])
+    measured = [sheet.columns[index] for index in periods]
+    measured = measured or key_columns.find_values(sheet, config, publisher, entity, when[0])
     taken = {"time": when[0] if when else None, "value": measured[0] if len(measured) == 1 else None, "entity": entity}
     columns: dict[str, str | list[str]] = {key: column.name for key, column in taken.items() if column}
     measure = _measure(sheet, publisher, entity, str(columns.get("value", "value")))
@@ -114,10 +115,6 @@ def _signs_of_projection(
         "projected": (years > last_actual) | _flagged(sheet, measured, publisher),
         "published": np.where(np.isinf(last_actual), projections.published_on(sheet), unknown),
     }
-
-
-def _place(sheet: Sheet, column: Column) -> int:
-    return next(index for index in range(len(sheet.headers)) if sheet.column_at(index) is column)
 
 
 def _measure(sheet: Sheet, publisher: Publisher, entity: Column | None, value_header: str) -> str:
@@ -184,7 +181,7 @@ def _flagged(sheet: Sheet, measured: list[Column], publisher: Publisher) -> Flag
     if publisher.flags_its_values:
         for line, column in zip(found, measured, strict=True):
             line |= flagged_as_forecast(column)
-            beside = _place(sheet, column) + 1
+            beside = sheet.columns.index(column) + 1
             if sheet.headers[beside : beside + 1] == [""]:
-                line |= flagged_as_forecast(sheet.column_at(beside))
+                line |= flagged_as_forecast(sheet.columns[beside])
     return found
