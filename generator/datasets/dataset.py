@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from generator.cases import Cases, Codes, Flags, Folds, Scale
 from generator.config.schema import AnyConfig
-from generator.reading.account import Ledger
+from generator.reading.account import Account
 from generator.reading.sheet import Column
 
 
@@ -26,7 +26,7 @@ class SeriesFacts:
 @dataclass(frozen=True, kw_only=True)
 class Dataset:
     config: AnyConfig
-    account: Ledger
+    account: Account
     cases: Cases
     # None where the cut depends on whether a threshold has to be learned.
     folds: Folds | None = None

@@ -4,22 +4,30 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 
 
-@dataclass
-class Ledger:
-    """A sheet shares one with its columns while the file is being read."""
-
-    read: int = 0
-    pending: int = 0
+@dataclass(frozen=True)
+class Account:
+    read: int
+    pending: int
     # By reason, in the order in which the rows were dropped.
-    left_out: Counter[str] = field(default_factory=Counter)
-    assumed: list[str] = field(default_factory=list)
+    left_out: Counter[str]
+    assumed: list[str]
 
     @property
     def usable(self) -> int:
         return self.read - self.pending - self.left_out.total()
 
-    def without(self, rows: int, reason: str) -> "Ledger":
+    def without(self, rows: int, reason: str) -> "Account":
         return replace(self, left_out=self.left_out + Counter({reason: int(rows)}))
+
+
+@dataclass
+class Ledger:
+    """The account while a file is still being read. A sheet shares one with its columns."""
+
+    read: int = 0
+    pending: int = 0
+    left_out: Counter[str] = field(default_factory=Counter)
+    assumed: list[str] = field(default_factory=list)
 
     def leave_out(self, rows: int, reason: str) -> None:
         self.left_out += Counter({reason: int(rows)})
@@ -27,6 +35,5 @@ class Ledger:
     def assume(self, note: str) -> None:
         self.assumed.append(note)
 
-    def account(self) -> "Ledger":
-        """A copy that later reading does not change, with each note once."""
-        return Ledger(self.read, self.pending, self.left_out.copy(), list(dict.fromkeys(self.assumed)))
+    def account(self) -> Account:
+        return Account(self.read, self.pending, self.left_out.copy(), list(dict.fromkeys(self.assumed)))
