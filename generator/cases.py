@@ -65,6 +65,12 @@ class Cases:
         kept = count > 0
         return replace(self.take(kept), count=None if self.count is None else count[kept])
 
+    def written_out(self) -> "Cases":
+        """One row for each case."""
+        if self.count is None:
+            return self
+        return replace(self.take(np.repeat(np.arange(len(self)), self.count.astype(np.intp))), count=None)
+
     def times_count(self, values: NDArray[Any]) -> NDArray[Any]:
         """Each row's total, from its value for one case."""
         return values if self.count is None else values * self.count
@@ -91,6 +97,20 @@ class Cases:
             return None
         miss, false_yes = (1.0 if amount is None else amount for amount in (self.miss_amount, self.false_yes_amount))
         return np.where(self.actual, miss, false_yes)
+
+    @cached_property
+    def amounts_beforehand(self) -> list[Floats | float]:
+        """Each row's amount for a false alarm and for a miss, as a rule can know them: a blank is the median."""
+        return [
+            1.0 if amounts is None else np.nan_to_num(amounts, nan=self._median(amounts))
+            for amounts in (self.false_yes_amount, self.miss_amount)
+        ]
+
+    def _median(self, amounts: Floats) -> float:
+        known = ~np.isnan(amounts)
+        if known.all() or not known.any():
+            return 1.0
+        return float(np.quantile(amounts[known], 0.5, weights=self.counts[known], method="inverted_cdf"))
 
     @property
     def is_yes_no(self) -> bool:
@@ -121,6 +141,14 @@ class Cases:
 
 
 @dataclass(frozen=True)
+class Round:
+    """One step of a cross-validation or a walk forward: the cases that choose, and which reported ones they score."""
+
+    choosing: Cases
+    scored: Codes
+
+
+@dataclass(frozen=True)
 class Folds:
     """The cases that choose a threshold and a predictor, and those that score them. Either may be absent."""
 
@@ -130,6 +158,13 @@ class Folds:
     cut_by: Literal["time", "group", "chance"] | None = None
     # The rows of the file that lay across a cut, and were dropped for it.
     lost: int = 0
+    # With rounds, each test case is scored by choices made without it, and `final` chooses the rule for new cases.
+    rounds: tuple[Round, ...] = ()
+    final: Cases | None = None
+    # By what factor the rounds' sharing their training cases raises a variance.
+    overlap: float = 1.0
+    # Whether each round trained its own models, rather than only choosing a rule.
+    trains_models: bool = False
 
     @property
     def reported(self) -> Cases:
@@ -140,11 +175,19 @@ class Folds:
     @property
     def is_held_out(self) -> bool:
         """Whether the cases that score are other than those that choose."""
-        return self.validation is not None and self.test is not None
+        return bool(self.rounds) or (self.validation is not None and self.test is not None)
+
+    @property
+    def start(self) -> np.datetime64 | None:
+        """The first day that is scored, where the cases were cut by time."""
+        if self.cut_by != "time" or self.reported.time is None:
+            return None
+        days = self.reported.time.astype("datetime64[D]")
+        return np.datetime64(str(np.nanmin(days)))
 
     @property
     def choosing(self) -> Cases:
-        return self.validation if self.validation is not None else self.reported
+        return next(cases for cases in (self.final, self.validation, self.test) if cases is not None)
 
     @property
     def named(self) -> dict[str, Cases]:

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from generator.cases import Cases, Codes, Floats, Folds
+from generator.cases import Cases, Codes, Floats, Folds, Round
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _EXACT_SHARE_UP_TO = 20_000
+# The shares of a log after which a walk forward chooses again. The cases before the first are never scored.
+_WALK_STEPS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
 
 
 def cut(cases: Cases, share: float = 0.5, seed: int = 0) -> Folds:
@@ -37,6 +39,52 @@ def cut_at(cases: Cases, moment: np.datetime64) -> Folds:
     return Folds(cases.take(earlier), cases.take(later), cut_by="time", lost=lost)
 
 
+def in_rounds(cases: Cases, parts: int) -> Folds:
+    """Scores every case by choices made without it. Dated cases are walked forward instead, so time is not shuffled."""
+    cases = cases.written_out()
+    cases, halves = cases.take(np.argsort(fingerprints(cases), kind="stable")), cut(cases)
+    if halves.cut_by == "time":
+        return _walked_forward(cases)
+    if not halves.is_held_out:
+        return halves
+    part_of = dealt(cases, parts)
+    rounds = [Round(cases.take(part_of != part), np.flatnonzero(part_of == part)) for part in np.unique(part_of)]
+    return Folds(None, cases, cut_by=halves.cut_by, rounds=tuple(rounds), final=cases, overlap=overlap(len(rounds)))
+
+
+def overlap(parts: int) -> float:
+    """Rounds that share cases err together. This is Nadeau and Bengio's (2003) factor on a variance."""
+    return 1 + parts / (parts - 1)
+
+
+def dealt(cases: Cases, parts: int, seed: int = 0) -> Codes:
+    """A part for each case. Whole groups are dealt out in turn, so every part has its share of each outcome."""
+    groups = np.arange(len(cases)) if cases.groups is None else cases.groups
+    return np.asarray(np.argsort(_shuffled_by_outcome(groups, cases.counts * cases.actual, seed))[groups] % parts)
+
+
+def _walked_forward(cases: Cases) -> Folds:
+    assert cases.time is not None
+    moments = sorted({moment for share in _WALK_STEPS if (moment := _moment_at(cases, share)) is not None})
+    dated = cases.take(~np.isnat(cases.time))
+    assert dated.time is not None
+    steps = np.searchsorted(np.array(moments), dated.time, "right") - 1
+    rounds = []
+    for step in range(len(moments)):
+        earlier = steps < step
+        if dated.groups is not None:
+            earlier &= ~np.isin(dated.groups, dated.groups[steps == step])
+        rounds.append(Round(dated.take(earlier), np.flatnonzero(steps[steps >= 0] == step)))
+    lost = len(np.setdiff1d(cases.origin, dated.origin))
+    return Folds(dated.take(steps < 0), dated.take(steps >= 0), None, "time", lost, tuple(rounds), dated)
+
+
+def _shuffled_by_outcome(groups: Codes, yeses: Floats, seed: int) -> Codes:
+    has_yes = np.bincount(groups, yeses) > 0
+    order = np.random.default_rng(seed).permutation(len(has_yes))
+    return order[np.argsort(has_yes[order], kind="stable")]
+
+
 def _loses_an_outcome(cases: Cases, kept: Cases, moment: np.datetime64) -> bool:
     """Whether groups took most earlier yeses, or noes, with them, as copies added at the end of a file would."""
     assert cases.time is not None
@@ -64,9 +112,7 @@ def _moment_at(cases: Cases, share: float) -> np.datetime64 | None:
 
 
 def _groups_by_chance(groups: Codes, yeses: Floats, share: float, seed: int) -> np.typing.NDArray[np.bool_]:
-    has_yes = np.bincount(groups, yeses) > 0
-    order = np.random.default_rng(seed).permutation(len(has_yes))
-    order = order[np.argsort(has_yes[order], kind="stable")]
+    order = _shuffled_by_outcome(groups, yeses, seed)
     # Dealing the shuffled groups out in turn gives both sides their share of those that hold a yes.
     earlier = np.zeros(len(order), bool)
     earlier[order] = np.diff(np.floor(np.arange(len(order) + 1) * share + 0.5)) > 0

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from generator.cases import Cases, Floats, Folds
+from generator.cases import Cases, Folds
 from generator.config.schema import Model, TableConfig
 from generator.datasets import models
 from generator.datasets.answers import read_outcomes
@@ -17,6 +17,7 @@ from generator.datasets.non_features import why_no_feature
 from generator.datasets.roles import find_roles, with_group
 from generator.datasets.rows import Rows
 from generator.datasets.selection import decided_rows
+from generator.datasets.training import TableModel, Trainer
 from generator.errors import InputError, Problems, listed, quoted, setting
 from generator.reading import limits
 from generator.reading.account import Ledger
@@ -26,26 +27,6 @@ from generator.splits import cut, fingerprints
 _DEFAULT_MODELS = {"logistic": Model(type="logistic"), "boosting": Model(type="boosting")}
 _MOST_COUNTED_CASES = 5_000_000
 _MOST_NAMED = 12
-
-
-@dataclass(frozen=True)
-class TableModel:
-    fitted: models.Fitted
-    features: list[str]
-    # A column for each feature, and a row for each origin.
-    values: Floats
-
-    def scores(self, cases: Cases) -> Floats:
-        return self.fitted.scores(self.values[cases.origin])
-
-    def scrambled(self, cases: Cases, feature: str, times: int) -> Floats:
-        """A row of scores for each time that one feature's values are dealt out among the cases at random."""
-        kept = np.tile(cases.origin, (times, 1))
-        dealt = np.random.default_rng(0).permuted(kept, axis=1)
-        values, column = self.values[kept.ravel()], self.features.index(feature)
-        values[:, column] = self.values[dealt.ravel(), column]
-        with models.training():
-            return self.fitted.scores(values).reshape(times, -1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,18 +50,14 @@ def load(sheet: Sheet, config: TableConfig) -> Dataset:
     wanted = _with_features(wanted, rows)
     features = _read_features(rows, wanted)
     _note_preparation(features, sheet.ledger)
-    folds = _folds(rows, _with_copies_together(_single_cases(cases, features, sheet.file), rows, features), config)
-    assert folds.train is not None
+    single = _with_copies_together(_single_cases(cases, features, sheet.file), rows, features)
+    thirds, trainer = _folds(rows, single, config), Trainer(wanted, features, config.seed)
     with models.training():
-        trained = {name: _train(name, model, config.seed, features, folds.train) for name, model in wanted.items()}
-        validation, test = (
-            replace(part, predictions={name: each.scores(part) for name, each in trained.items()})
-            for part in (folds.choosing, folds.reported)
-        )
+        folds, trained = trainer.once(thirds) if thirds.cut_by == "time" else trainer.cross_validated(single)
     leaks = [
         name
         for name, feature in features.items()
-        if sheet.column(name).name not in known and gives_it_away(feature, folds)
+        if sheet.column(name).name not in known and gives_it_away(feature, thirds)
     ]
     hints += [
         f"{quoted(name)} is a likely leak: it gives the outcome away. Leave it out of `features`; or, if it is known "
@@ -91,7 +68,7 @@ def load(sheet: Sheet, config: TableConfig) -> Dataset:
         config=config,
         account=sheet.ledger.account(),
         cases=cases,
-        folds=replace(folds, validation=validation, test=test),
+        folds=folds,
         scales=dict.fromkeys(wanted, "probability"),
         slice_names=rows.slice_names,
         columns=rows.roles.by_config_key(),
@@ -166,7 +143,7 @@ def _single_cases(cases: Cases, features: dict[str, Feature], file: str) -> Case
     if cases.count is not None:
         # A tree counts rows, not weights, so only written-out cases give the same model as a file of single rows.
         limits.check(file, cases.size, _MOST_COUNTED_CASES, "cases in a table with `count`")
-        cases = replace(cases.take(np.repeat(np.arange(len(cases)), cases.count.astype(np.intp))), count=None)
+        cases = cases.written_out()
     return cases.take(np.argsort(fingerprints(cases), kind="stable"))
 
 
@@ -195,7 +172,7 @@ def _with_copies_together(cases: Cases, rows: Rows, features: dict[str, Feature]
 
 
 def _folds(rows: Rows, cases: Cases, config: TableConfig) -> Folds:
-    """Three fifths to train, a fifth to choose, a fifth to score."""
+    """Three fifths to train, a fifth to choose, a fifth to score. Without dates, only the search for leaks uses it."""
     outer = rows.test_period(cases) or cut(cases, 0.8, config.seed)
     inner = cut(outer.choosing, 0.75, config.seed + 1) if len(outer.choosing) else outer
     train = inner.choosing
@@ -206,10 +183,3 @@ def _folds(rows: Rows, cases: Cases, config: TableConfig) -> Folds:
             "Add rows" + (", or move test_from later." if config.test_from else ".")
         )
     return Folds(inner.test, outer.test, train, outer.cut_by, outer.lost + inner.lost)
-
-
-def _train(name: str, model: Model, seed: int, features: dict[str, Feature], train: Cases) -> TableModel:
-    values = np.column_stack([features[feature].values for feature in model.features])
-    is_text = [features[feature].is_text for feature in model.features]
-    fitted = models.fit(name, model, seed, values[train.origin], train.actual, is_text)
-    return TableModel(fitted, model.features, values)

@@ -1,6 +1,7 @@
 """The line that turns stated probabilities into the chances that they really stood for."""
 
 from dataclasses import dataclass
+from statistics import NormalDist
 
 import numpy as np
 
@@ -8,8 +9,10 @@ from generator.cases import Cases, Floats
 from generator.evaluation.uncertainty import ranges
 from generator.evaluation.uncertainty.tally import Tallier
 
-# Chi-squared on two degrees of freedom at 1%: a wrong "not calibrated" costs a log half of its scored rows.
-_CLEARLY_OFF = 9.21
+# Two tests, of the line and of the bends around it, may each wrongly find a fault this often.
+_FALSE_FAULTS = 0.005
+# A stretch of stated chances is judged only if it expects this many of each outcome, and is off only by this much.
+_FEWEST_EXPECTED, _MOST_STRETCHES, _SMALLEST_BEND = 4, 10, 0.03
 _HONEST = np.array([0.0, 1.0])
 # A weak pull towards honest probabilities keeps the fit finite on a handful of rows.
 _PULL = np.diag([1 / 3.0**2, 1 / 1.0**2])
@@ -22,9 +25,15 @@ class Correction:
 
     level: float
     slope: float
-    is_needed: bool
+    is_tilted: bool
+    # The chances go up and down in a way that no line can follow.
+    is_bent: bool
     clump: float
     mean_stated: float
+
+    @property
+    def is_needed(self) -> bool:
+        return self.is_tilted or self.is_bent
 
     def stated_for(self, chance: float) -> float:
         """The stated probability at which the real chance reaches `chance`."""
@@ -63,10 +72,29 @@ def fit_correction(cases: Cases, predictor: str) -> Correction:
         totals = np.array([np.bincount(grouping.bundles, part) for part in (residuals, residuals * logits)])
         clump = max(float(np.linalg.eigvals(np.linalg.solve(curvature, totals @ totals.T)).real.max()), 1.0)
         clump *= ranges.widening(grouping)
-    is_needed = 2 * (misfit(_HONEST) - misfit(line)) / clump > _CLEARLY_OFF
-    return Correction(
-        float(line[0]), float(line[1]), is_needed, clump, float(cases.times_count(stated).sum()) / cases.size
-    )
+    is_tilted = _is_clear(2 * (misfit(_HONEST) - misfit(line)) / clump, 2)
+    is_bent = _is_bent(sizes.astype(float), yeses.astype(float), _logistic(design @ line), clump)
+    mean_stated = float(cases.times_count(stated).sum()) / cases.size
+    return Correction(float(line[0]), float(line[1]), is_tilted, is_bent, clump, mean_stated)
+
+
+def _is_bent(sizes: Floats, yeses: Floats, chances: Floats, clump: float) -> bool:
+    """Hosmer and Lemeshow's (1980) test of what the line leaves, on stretches of about equal variance."""
+    variances = sizes * chances * (1 - chances)
+    count = int(min(variances.sum() / _FEWEST_EXPECTED / clump, _MOST_STRETCHES))
+    if count < 2:
+        return False
+    middles = (np.cumsum(variances) - variances / 2) / variances.sum()
+    stretches = np.unique(np.minimum((middles * count).astype(int), count - 1), return_inverse=True)[1]
+    gaps, spreads, cases = (np.bincount(stretches, each) for each in (yeses - sizes * chances, variances, sizes))
+    statistic = float((gaps**2 / np.maximum(spreads, _FEWEST_EXPECTED)).sum()) / clump
+    return _is_clear(statistic, max(len(gaps) - 1, 1)) and bool((np.abs(gaps) > _SMALLEST_BEND * cases).any())
+
+
+def _is_clear(chi_squared: float, freedom: int) -> bool:
+    """By Wilson and Hilferty's approximation, which saves loading SciPy."""
+    ninth = 2 / (9 * freedom)
+    return bool(chi_squared > freedom * (1 - ninth + NormalDist().inv_cdf(1 - _FALSE_FAULTS) * ninth**0.5) ** 3)
 
 
 def _logistic(logits: Floats) -> Floats:

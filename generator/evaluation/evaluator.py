@@ -7,6 +7,8 @@ import numpy as np
 
 from generator.cases import Cases, Floats, Folds
 from generator.evaluation.costs import Costs
+from generator.evaluation.decision import Decision, decide
+from generator.evaluation.joint_bills import joint_bills
 from generator.evaluation.losses import Answers, Losses
 from generator.evaluation.policies import Policy, Rule
 from generator.evaluation.privacy import EXACT, Steps, singles_out_a_row
@@ -18,6 +20,7 @@ from generator.evaluation.verdict import Verdict, judge
 
 # A constant answer dearer than this many others is not going to be the one a predictor fails to beat.
 _RIVAL_CONSTANTS = 5
+PICKED_IN_ROUNDS = "picked in each round"
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,13 +38,17 @@ class Evaluation:
     # How many rules the chosen one was picked among, on these very cases.
     picks: int
     in_use: str | None
+    # The answers of whichever predictor each round picked, where that was not always the chosen one.
+    picked_in_rounds: Answers | None = None
+    is_cross_validated: bool = False
     # Where the bills are rounded, the verdicts still come from the exact ones.
     exact: "Evaluation | None" = None
     _savings: dict[tuple[str, str], tuple[Tally, Floats]] = field(default_factory=dict)
 
     @cached_property
     def everyone(self) -> dict[str, Answers]:
-        return self.predictors | self.controls | self.baselines
+        picked = {PICKED_IN_ROUNDS: self.picked_in_rounds} if self.picked_in_rounds else {}
+        return picked | self.predictors | self.controls | self.baselines
 
     def __getitem__(self, name: str) -> Answers:
         return self.everyone[name]
@@ -88,7 +95,47 @@ class Evaluation:
         if self.exact:
             found = self.exact._against(rivals, controls, options)
             return replace(found, saving=self.saving(self.chosen, found.against))
-        return judge(self.chosen, sorted(rivals, key=self.bill), controls, self.saving, self.picks, options)
+        rivals = sorted(rivals, key=self.bill)
+        found = judge(self.chosen, rivals, controls, self.saving, self.picks, options)
+        # The chosen predictor was picked on these very cases, so the same picking must also win without them.
+        if found.outcome == "better" and self.picked_in_rounds:
+            honest = judge(PICKED_IN_ROUNDS, rivals, controls, self.saving, self.picks, options)
+            return found if honest.outcome == "better" else replace(found, outcome="unclear")
+        return found
+
+    @cached_property
+    def decision(self) -> Decision:
+        if self.exact:
+            found = self.exact.decision
+        else:
+            order = dict.fromkeys([*filter(None, [self.in_use]), self.chosen, *self.predictors])
+            predictors = [name for name in order if not self._is_a_baseline(name)]
+            constants = [name for name in self.controls if name not in self.shown_controls]
+            names = [*constants, *self.baselines, *predictors]
+            # A range must err on the wide side, but a chance must come true: for models, widening makes it too timid.
+            tallier = replace(self.tallier, fold_overlap=1.0) if self.is_cross_validated else self.tallier
+            expected, draws = joint_bills(tallier, [self[name] for name in names], self.costs)
+            on_offer = list(zip(names, expected.tolist(), strict=True))[len(constants) :]
+            found = decide(dict(zip(names, draws, strict=True)), dict(on_offer))
+        if self.tallier.steps == EXACT:
+            return found
+        return replace(found, regret=float(f"{found.regret:.1g}"), at_stake=float(f"{found.at_stake:.1g}"))
+
+    def _is_a_baseline(self, name: str) -> bool:
+        """A predictor that only ever gives one answer offers nothing beyond that constant."""
+        answers = self[name]
+        only_answer = np.count_nonzero(answers.counts.sum(axis=0)) == 1 and answers.rule.kind == "answers"
+        return answers.rule.constant is not None or bool(only_answer and answers.bill(self.costs))
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether the verdicts, at 95%, say what the decision says."""
+        use, verdict, in_use = self.decision.use, self.verdict, self.verdict_in_use
+        if use == self.in_use and in_use:
+            return in_use.outcome == "worse" and self.saving(use, verdict.against).above_zero
+        if use == self.chosen:
+            return all(each.outcome == "better" for each in filter(None, [verdict, in_use]))
+        return use == verdict.against and verdict.outcome == "worse"
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,13 +145,16 @@ class Evaluator:
     folds: Folds
     policies: dict[str, Policy]
     in_use: str | None = None
+    by_round: tuple[dict[str, Policy], ...] = ()
     # On a site, sums of hidden amounts are rounded to these.
     steps: Steps = EXACT
+    # The chosen predictor, where that was settled on other cases.
+    given: str | None = None
     _evaluations: dict[Costs, Evaluation] = field(default_factory=dict)
 
     @cached_property
     def tallier(self) -> Tallier:
-        return Tallier(self.folds.reported, self.steps)
+        return Tallier(self.folds.reported, self.steps, self.folds.overlap)
 
     def ranking(self, name: str, choosing: bool = False) -> Ranking:
         return Ranking.of(self.folds.choosing if choosing else self.folds.reported, name).rounded(self.steps)
@@ -120,18 +170,36 @@ class Evaluator:
 
     def public(self, stated: Costs, steps: Steps) -> "Evaluator":
         """The same choices, with hidden amounts rounded in every sum that is not safe to publish."""
-        return _PublicEvaluator(self.folds, self.policies, self.in_use, steps, private=self, stated=stated)
+        return _PublicEvaluator(
+            self.folds, self.policies, self.in_use, self.by_round, steps, private=self, stated=stated
+        )
+
+    def answers(self, name: str, costs: Costs, scores: Floats | None = None) -> Answers:
+        """What a predictor's policy says on the reported cases; with `scores`, on those in place of its own."""
+        cases, rule = self.folds.reported, self.policies[name].rule(costs)
+        scores = cases.predictions[name] if scores is None else scores
+        said, rules = rule.apply(scores, cases, costs), [policies[name].rule(costs) for policies in self.by_round]
+        for each, own in zip(self.folds.rounds, rules, strict=True):
+            if own != rule:
+                said[each.scored] = own.apply(scores, cases, costs)[each.scored]
+        return Answers(self.tallier, rule, said, len(costs.matrix), any(own != rule for own in rules))
 
     def _evaluate(self, costs: Costs) -> Evaluation:
-        rules = {name: policy.rule(costs) for name, policy in self.policies.items()}
-        scored = {name: _answers(self.tallier, name, rule, costs) for name, rule in rules.items()}
-        contenders = [name for name in rules if name != self.in_use]
-        if self.folds.is_held_out and len(contenders) > 1:
-            chosen = min(contenders, key=lambda name: self.bill(name, rules[name], costs, choosing=True))
+        scored = {name: self.answers(name, costs) for name in self.policies}
+        contenders = [self.given] if self.given else [name for name in scored if name != self.in_use]
+        if self.folds.is_held_out and not self.folds.rounds:
+            chosen = _cheapest(contenders, self.policies, self._choosing_tallier, costs)
         else:
             chosen = min(contenders, key=lambda name: scored[name].bill(costs))
         picks = 1 if self.folds.is_held_out else len(contenders) * max(self.policies[chosen].picks, 1)
-        return Evaluation(costs, self.tallier, scored, *self._rivals(costs, scored), chosen, picks, self.in_use)
+        said = scored[chosen].said.copy() if self.folds.rounds else scored[chosen].said
+        for each, policies in zip(self.folds.rounds, self.by_round, strict=True):
+            picked = _cheapest(contenders, policies, Tallier(each.choosing), costs)
+            said[each.scored] = scored[picked].said[each.scored]
+        differs = bool(self.folds.rounds) and (said != scored[chosen].said).any()
+        in_rounds = replace(scored[chosen], said=said, varies=True) if differs else None
+        rivals, is_trained = self._rivals(costs, scored), self.folds.trains_models
+        return Evaluation(costs, self.tallier, scored, *rivals, chosen, picks, self.in_use, in_rounds, is_trained)
 
     @cached_property
     def _choosing_tallier(self) -> Tallier:
@@ -156,10 +224,12 @@ class Evaluator:
     @cached_property
     def _yes_no_baselines(self) -> dict[str, Answers]:
         cases = self.folds.reported
+        # A baseline is not trained, so its folds share nothing.
+        tallier = replace(self.tallier, fold_overlap=1.0) if self.folds.rounds else self.tallier
         return {
-            "always_no": Answers(self.tallier, Rule("never"), np.zeros(len(cases), bool)),
-            "always_yes": Answers(self.tallier, Rule("always"), np.ones(len(cases), bool)),
-            **{name: Answers(self.tallier, Rule("answers"), said) for name, said in cases.baselines.items()},
+            "always_no": Answers(tallier, Rule("never"), np.zeros(len(cases), bool)),
+            "always_yes": Answers(tallier, Rule("always"), np.ones(len(cases), bool)),
+            **{name: Answers(tallier, Rule("answers"), said) for name, said in cases.baselines.items()},
         }
 
 
@@ -174,8 +244,16 @@ class _PublicEvaluator(Evaluator):
         if costs == self.stated and not singles_out_a_row(exact.cases, said, self.steps):
             return replace(exact, tallier=self.tallier)
         scored = {name: replace(answers, tallier=self.tallier) for name, answers in exact.predictors.items()}
-        rivals = self._rivals(costs, scored)
-        return Evaluation(costs, self.tallier, scored, *rivals, exact.chosen, exact.picks, self.in_use, exact)
+        baselines, controls = self._rivals(costs, scored)
+        in_rounds = exact.picked_in_rounds and replace(exact.picked_in_rounds, tallier=self.tallier)
+        rounded = replace(exact, tallier=self.tallier, predictors=scored, baselines=baselines, controls=controls)
+        return replace(rounded, picked_in_rounds=in_rounds, exact=exact, _savings={})
+
+
+def _cheapest(names: list[str], policies: dict[str, Policy], tallier: Tallier, costs: Costs) -> str:
+    if len(names) == 1:
+        return names[0]
+    return min(names, key=lambda name: _answers(tallier, name, policies[name].rule(costs), costs).bill(costs))
 
 
 def _answers(tallier: Tallier, name: str, rule: Rule, costs: Costs) -> Answers:

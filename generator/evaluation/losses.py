@@ -48,6 +48,16 @@ class Answers:
     rule: Rule
     said: NDArray[Any]
     classes: int = 2
+    # Other rounds' rules gave these answers, and `rule` is the one for new cases.
+    varies: bool = False
+
+    @property
+    def constant(self) -> int | None:
+        return None if self.varies else self.rule.constant
+
+    @property
+    def can_say(self) -> Flags:
+        return np.ones(self.classes, bool) if self.constant is None else np.arange(self.classes) == self.constant
 
     @cached_property
     def counts(self) -> Floats:
@@ -94,10 +104,10 @@ class Answers:
             cells = (np.sign(gain) + 1).astype(np.uint8)
             return self.tallier.tally(cells, unseen, np.abs(gain)), np.array([-1.0, 0.0, 1.0])
         # Eight cells: by outcome, then by own answer, then by the other's.
-        unseen = np.outer(self._unseen, other.rule.can_say(2)).ravel()
+        unseen = np.outer(self._unseen, other.can_say).ravel()
         prices = (costs.matrix[:, None, :] - costs.matrix[:, :, None]).ravel()
-        if other.rule.constant is not None:
-            return self.tally.merged(np.arange(4) * 2 + other.rule.constant, unseen), prices
+        if other.constant is not None:
+            return self.tally.merged(np.arange(4) * 2 + other.constant, unseen), prices
         cells = self._four_cells * np.uint8(2) + other.said.astype(np.uint8)
         return self.tallier.tally(cells, unseen, self.tallier.cases.stake), prices
 
@@ -108,7 +118,7 @@ class Answers:
 
     @cached_property
     def _unseen(self) -> Floats:
-        likely = np.outer(self.tallier.likely_stakes, self.rule.can_say(2))
+        likely = np.outer(self.tallier.likely_stakes, self.can_say)
         if self.rule.kind == "per_row":
             # Such a rule sorts the amounts: the large ones are flagged and the small ones let through.
             own = np.column_stack([self.tallier.likely_stakes_among(side) for side in (~self.said, self.said)])
@@ -120,4 +130,4 @@ class Answers:
 
     def _dearest(self, costs: Costs) -> float:
         """The price of the worst mistake that this rule can make."""
-        return float(costs.matrix[:, self.rule.can_say(self.classes)].max())
+        return float(costs.matrix[:, self.can_say].max())

@@ -1,15 +1,19 @@
 """Gives each predictor its policy, and decides which cases that may learn from. Prices have no part in it."""
 
+import math
 from dataclasses import dataclass
-
-import numpy as np
 
 from generator.cases import Cases, Folds, Scale
 from generator.evaluation.correction import fit_correction
 from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.policies import BreakEven, Corrected, Fixed, Policy, Rule, Tuned, rounded
 from generator.evaluation.ranking import Ranking
-from generator.splits import cut
+from generator.splits import cut, in_rounds
+
+# Half of a longer log is ample for choosing, and so is the other half for scoring.
+_LONG_LOG = 10_000
+_ROUNDS = 10
+_STRAY_BLANKS = 0.02
 
 
 @dataclass(frozen=True)
@@ -22,27 +26,37 @@ class RuleSettings:
 
 
 def plan_log(cases: Cases, scales: dict[str, Scale], settings: RuleSettings) -> Evaluator:
-    """Scores every case, unless some threshold has to be learned: then the earlier half does that."""
+    """Scores every case. A threshold that has to be learned is learned in rounds, or on half of a long log."""
     whole = Folds(None, cases)
     if all(scale == "answers" for scale in scales.values()) or settings.threshold not in (None, "tuned"):
         return plan(whole, scales, settings)
-    halves = plan(cut(cases), scales, settings)
-    learns = any(policy.picks for policy in halves.policies.values())
-    return halves if learns else Evaluator(whole, halves.policies, settings.in_use)
+    is_long = cases.size > _LONG_LOG
+    first = plan(cut(cases) if is_long else whole, scales, settings)
+    if not any(policy.picks for policy in first.policies.values()):
+        return Evaluator(whole, first.policies, settings.in_use)
+    return first if is_long else plan(in_rounds(cases, _ROUNDS), scales, settings)
 
 
 def plan(folds: Folds, scales: dict[str, Scale], settings: RuleSettings) -> Evaluator:
     is_priced_early = all(map(amounts_known_beforehand, (folds.choosing, folds.reported)))
-    policies = {name: _policy(folds.choosing, name, scale, settings, is_priced_early) for name, scale in scales.items()}
-    return Evaluator(folds, policies, settings.in_use)
+
+    def policies(cases: Cases) -> dict[str, Policy]:
+        return {name: _policy(cases, name, scale, settings, is_priced_early) for name, scale in scales.items()}
+
+    by_round = tuple(policies(each.choosing) for each in folds.rounds)
+    return Evaluator(folds, policies(folds.choosing), settings.in_use, by_round)
 
 
 def amounts_known_beforehand(cases: Cases) -> bool:
     """A column such as "loss", filled only where the outcome was yes, would hand a per-row rule the answer."""
     for amount, outcome in ((cases.miss_amount, True), (cases.false_yes_amount, False)):
-        if amount is not None:
-            elsewhere = amount[cases.actual != outcome]
-            if np.isnan(amount).any() or (len(elsewhere) and not elsewhere.any()):
+        own = cases.actual == outcome
+        if amount is not None and not own.all():
+            usual = cases.size_of(own & (amount == 0)) / max(cases.size_of(own), 1)
+            others, lacking = cases.size_of(~own), cases.size_of(~own & ~(amount > 0))
+            # Allow for the chance that more of them are 0 than among the others, and for a few stray blanks.
+            allowed = others * usual + 3 * math.sqrt(others * usual * (1 - usual)) + max(2, others * _STRAY_BLANKS)
+            if lacking == others or lacking > allowed:
                 return False
     return True
 
@@ -57,5 +71,7 @@ def _policy(cases: Cases, name: str, scale: Scale, settings: RuleSettings, is_pr
         return break_even
     if settings.threshold == "tuned" or settings.candidates or scale == "score":
         return Tuned(Ranking.of(cases, name), settings.candidates)
+    if not len(cases):
+        return BreakEven()
     correction = fit_correction(cases, name)
     return Corrected(Ranking.of(cases, name), correction) if correction.is_needed or not is_priced_early else break_even

@@ -8,12 +8,12 @@ from typing import Any, Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from generator.cases import Cases, Flags, round_scores
+from generator.cases import Cases, round_scores
 from generator.evaluation.correction import Correction
 from generator.evaluation.costs import Costs
 from generator.evaluation.ranking import Ranking
 
-Method = Literal["answers", "fixed", "break-even", "tuned", "corrected"]
+Method = Literal["answers", "fixed", "break-even", "tuned", "corrected", "averaged"]
 # Tuning among all thresholds finds about as much luck as picking among this many independent ones.
 _PICKS_IN_TUNING = 10
 # How many standard errors cheaper the tuned threshold must look before it displaces the corrected one.
@@ -37,9 +37,6 @@ class Rule:
     def constant(self) -> int | None:
         return {"always": self.answer, "never": 0}.get(self.kind)
 
-    def can_say(self, classes: int) -> Flags:
-        return np.ones(classes, bool) if self.constant is None else np.arange(classes) == self.constant
-
     def apply(self, prediction: NDArray[Any], cases: Cases, costs: Costs) -> NDArray[Any]:
         if self.constant is not None:
             return np.full(len(cases), self.constant, cases.actual.dtype)
@@ -47,8 +44,7 @@ class Rule:
             return prediction.astype(cases.actual.dtype, copy=False)
         if self.threshold is not None:
             return prediction >= self.threshold
-        miss = costs.miss * (1.0 if cases.miss_amount is None else cases.miss_amount)
-        false_yes = costs.false_yes * (1.0 if cases.false_yes_amount is None else cases.false_yes_amount)
+        false_yes, miss = costs.false_yes * cases.amounts_beforehand[0], costs.miss * cases.amounts_beforehand[1]
         # Leaning by less than the last of a score's 12 digits makes a score at break-even a yes.
         return np.asarray((prediction * miss >= (1 - prediction) * false_yes * (1 - 1e-11)) & (miss > 0))
 
@@ -132,7 +128,9 @@ class Corrected:
         misses, alarms = (abs(np.diff(cell)[0]) + 1 for cell in (both.fn, both.fp))
         noise = math.sqrt(self.correction.clump * (misses * miss**2 + alarms * false_yes**2))
         is_tuned_cheaper = -np.diff(both.bills(costs))[0] > _CLEARLY_CHEAPER * noise
-        return tuned if is_tuned_cheaper else Rule("threshold", threshold, "corrected")
+        # Honest probabilities come here only when a row's amount is not known beforehand.
+        method: Method = "corrected" if self.correction.is_needed else "averaged"
+        return tuned if is_tuned_cheaper else Rule("threshold", threshold, method)
 
 
 def shortest_between(lower: float, upper: float) -> float:

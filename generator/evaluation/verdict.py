@@ -1,6 +1,5 @@
 """Is a predictor cheaper than the rules that need no model?"""
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
@@ -20,8 +19,6 @@ class Verdict:
     outcome: Outcome
     # A dearer rival that the predictor has not clearly beaten, though it has beaten the cheapest.
     unbeaten: str | None = None
-    # By what factor the cases must grow to settle it, should the present gap hold.
-    growth_needed: float | None = None
 
 
 def judge(
@@ -34,22 +31,10 @@ def judge(
     against = rivals[0]
     saving = saving_over(predictor, against, TAIL)
     if saving.number > 0:
-        strict = {rival: saving_over(predictor, rival, TAIL / picks) for rival in (*rivals, *controls)}
-        open_gaps = {rival: gap for rival, gap in strict.items() if not gap.above_zero}
-        if not open_gaps:
+        unbeaten = [each for each in (*rivals, *controls) if not saving_over(predictor, each, TAIL / picks).above_zero]
+        if not unbeaten:
             return Verdict(predictor, against, saving, "better")
-        unbeaten = None if against in open_gaps else next(iter(open_gaps))
-        return Verdict(predictor, against, saving, "unclear", unbeaten, _growth(list(open_gaps.values())))
+        return Verdict(predictor, against, saving, "unclear", None if against in unbeaten else unbeaten[0])
     # The cheapest of several rivals looks cheaper than it is.
     strictest = saving_over(predictor, against, TAIL / options)
-    if strictest.below_zero:
-        return Verdict(predictor, against, saving, "worse")
-    return Verdict(predictor, against, saving, "unclear", None, _growth([strictest.negated()]))
-
-
-def _growth(gaps: list[Estimate]) -> float | None:
-    factors = [
-        min((gap.number - gap.low) / gap.number, 1e6) ** 2 if gap.low is not None and gap.number > 0 else math.inf
-        for gap in gaps
-    ]
-    return max(factors) if math.isfinite(max(factors)) else None
+    return Verdict(predictor, against, saving, "worse" if strictest.below_zero else "unclear")

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from generator.figures.binary import calibration, curves, features, metrics, price_map, scores, thresholds
+from generator.figures.binary import calibration, curves, features, matrix, metrics, price_map, scores, thresholds
 from generator.figures.classes import matrix as classes
-from generator.figures.common import comparison, mistakes, over_time, slices, verdict
+from generator.figures.common import comparison, decision, mistakes, over_time, slices, verdict
 from generator.figures.figure import Control, Figure, Missing
 from generator.figures.series import history, replay
 from generator.pipeline.study import Scored, Study
@@ -16,25 +16,30 @@ Item = Figure | Control | Missing
 Maker = Callable[[Any, Words], Item | list[Figure | Missing] | None]
 Layout = dict[str, list[Maker]]
 
+
+def _on_every_row(make: Maker) -> Maker:
+    return lambda study, words: make(study.whole, words)
+
+
 ANSWER = "The answer"
 _COMPARED: list[Maker] = [comparison.comparison, comparison.disagreement]
-_WHERE: list[Maker] = [slices.slices, over_time.cost_over_time, mistakes.mistakes]
+_WHERE: list[Maker] = [slices.slices, over_time.cost_over_time, _on_every_row(mistakes.mistakes)]
+_CURVES: list[Maker] = [curves.roc, curves.precision_recall, curves.decision_curve]
 _LOG: Layout = {
     ANSWER: [price_map.price_control],
     "Compared": [*_COMPARED, metrics.accuracy],
-    "Threshold and price": [thresholds.cost_by_threshold, thresholds.threshold_control, price_map.price_map],
-    "Where it goes wrong": _WHERE,
-    "The scores": [
-        scores.scores_by_outcome,
-        calibration.calibration,
-        curves.roc,
-        curves.precision_recall,
-        curves.decision_curve,
+    "Threshold and price": [
+        thresholds.cost_by_threshold,
+        matrix.all_rows,
+        thresholds.threshold_control,
+        price_map.price_map,
     ],
+    "Where it goes wrong": _WHERE,
+    "The scores": [_on_every_row(make) for make in (scores.scores_by_outcome, calibration.calibration, *_CURVES)],
     "Metrics": [metrics.metric_table, metrics.per_class],
 }
 _CLASSES: Layout = {
-    ANSWER: [verdict.against, verdict.verdict, classes.heatmap],
+    ANSWER: [decision.decision, verdict.against, verdict.verdict, classes.heatmap],
     "Compared": _COMPARED,
     "Where it goes wrong": [classes.confusions, *_WHERE],
     "Metrics": [classes.per_class],

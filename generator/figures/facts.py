@@ -7,9 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from generator.config.schema import ClassesConfig, SeriesConfig
+from generator.figures.common.scope import how_scored
 from generator.pipeline.study import Scored, Study
 from generator.wording.formats import counted, exact, joined, named, number, sentence
-from generator.wording.words import Words
+from generator.wording.words import Words, moment
 
 _MOST_PRICES = 20
 _PERIODS = {"train": "Training", "validation": "Choosing", "test": "Scoring"}
@@ -18,6 +19,7 @@ _METHODS = {
     "fixed": " The author fixed the threshold.",
     "break-even": " This is break-even at the prices.",
     "tuned": " This was the cheapest rule on the rows for choosing.",
+    "averaged": " This is break-even at the average amount, since a row's own is not known beforehand.",
     "corrected": " This is break-even after correcting the probabilities on the rows for choosing.",
 }
 
@@ -112,6 +114,9 @@ def predictor_facts(study: Study, words: Words) -> list[Fact]:
         facts.append(
             Fact("Rule", [f"For {study.names.who(study.chosen)}: {how}.{_METHODS[evaluation.best.rule.method]}"])
         )
+    amounts = [each for each in (dataset.cases.miss_amount, dataset.cases.false_yes_amount) if each is not None]
+    if evaluation.best.rule.kind == "per_row" and (blanks := sum(int(np.isnan(each).sum()) for each in amounts)):
+        facts.append(Fact("Blank amounts", [f"The rule took the median for {counted(blanks, 'blank amount')}."]))
     if leaks := dataset.leaks:
         facts.append(Fact("Possible leak", [f"{joined([named(leak) for leak in leaks])}: gives the outcome away."]))
     pairs = dataset.config.cost.pairs if isinstance(dataset.config, ClassesConfig) else []
@@ -148,22 +153,23 @@ def _periods(study: Study, words: Words) -> list[str]:
     folds, lines = study.folds, []
     for name, cases in folds.named.items():
         dates = words.dates(cases) if folds.cut_by in (None, "time") else ""
+        if name == "test" and folds.start is not None and not study.dataset.series:
+            dates = f"from {moment(folds.start, 'day')} on"
         yeses = f", {number(cases.yeses)} of them {words.yes}" if cases.is_yes_no else ""
         role = "Choosing and scoring" if name == "validation" and folds.test is None else _PERIODS[name]
         lines.append(f"{role}: {words.cases(cases.size)}{yeses}{f' ({dates})' if dates else ''}.")
-    parts = list(folds.named.values())
-    if len(parts) > 1 and folds.cut_by == "time":
-        times = [cases.time for cases in parts if cases.time is not None and not np.isnat(cases.time).all()]
+    if folds.rounds:
+        lines.append(f"{how_scored(study)} There were {counted(len(folds.rounds), 'round')} of that.")
+    if folds.cut_by in ("group", "chance"):
+        dealt = "groups" if folds.cut_by == "group" else words.rows
+        lines.append(f"The {dealt} were dealt out at random, with a fixed seed.")
+    elif len(folds.named) > 1:
+        times = [
+            cases.time for cases in folds.named.values() if cases.time is not None and not np.isnat(cases.time).all()
+        ]
         apart = all(np.nanmax(earlier) < np.nanmin(later) for earlier, later in pairwise(times))
-        lines.append(
-            "Checked: no date lies in two periods."
-            if apart
-            else "The last period is apart in time; the earlier ones share dates."
-        )
-    elif len(parts) > 1:
-        lines.append(
-            f"The {'groups' if folds.cut_by == 'group' else words.rows} were dealt out at random, with a fixed seed."
-        )
+        shared = "The last period is apart in time; the earlier ones share dates."
+        lines.append("Checked: no date lies in two periods." if apart else shared)
     if (groups := study.cases.groups) is not None:
         count = int(groups.max()) + 1
         what = f"{counted(count, 'block')} of time" if study.dataset.series else counted(count, "group")

@@ -12,6 +12,8 @@ class Text:
     kind: ClassVar = "text"
     text: str
     style: str = ""
+    # A chance, to draw beside the text.
+    meter: float | None = None
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from generator.figures.binary.matrix import two_bills
 from generator.figures.binary.metrics import WORDING, blind_spot
 from generator.figures.cells import metric_cell
 from generator.pipeline.study import Scored
-from generator.wording.formats import lowered, number
+from generator.wording.advice import course
+from generator.wording.formats import lowered, number, percent
 from generator.wording.words import Words
 
 
@@ -14,11 +15,16 @@ def quotes(study: Scored, words: Words) -> dict[str, tuple[str, str]]:
     evaluation, size = study.evaluation, study.cases.size
     found, cost = evaluation.verdict, evaluation.cost(evaluation.chosen)
     bill, rival = f"bill {words.money(cost.number)}", study.names.who(found.against)
+    advice = evaluation.decision
+    regret = f"being wrong is expected to add {words.money.rough(advice.regret)}"
     pairs = {
         "bill": (words.money(cost.number), _range(words, cost)),
         "saving": (words.money(found.saving.number), f"against {rival}; {_range(words, found.saving)}"),
         "baseline_bill": (words.money(evaluation.bill(found.against)), f"for {rival}"),
         "verdict": (found.outcome, f"{bill} against {words.money(evaluation.bill(found.against))}"),
+        "advice": (course(study.names, evaluation, advice.use), regret),
+        "chance": (percent(min(advice.chance, 0.99)), regret),
+        "regret": (words.money.rough(advice.regret), bill),
         "predictor": (found.predictor, bill),
         "rows": (number(size), bill),
     }

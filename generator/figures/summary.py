@@ -2,10 +2,11 @@
 
 from generator.figures.binary.matrix import matrix
 from generator.figures.classes.matrix import heatmap
-from generator.figures.common import verdict
+from generator.figures.common import decision, verdict
 from generator.figures.facts import stated_prices
 from generator.figures.figure import Figure, Text, WordedMatrix
 from generator.pipeline.study import Scored, Study
+from generator.wording.advice import odds
 from generator.wording.formats import number, sentence
 from generator.wording.words import Words
 
@@ -14,13 +15,11 @@ def one_line(study: Study, words: Words) -> str:
     if not isinstance(study, Scored):
         return "nothing to score yet."
     evaluation = study.evaluation
-    found = evaluation.verdict
-    bills = " against ".join(words.money(evaluation.bill(name)) for name in (found.predictor, found.against))
-    outcome, line = found.outcome, f"{verdict.finding(study, found)} ({bills})."
+    verdicts: str = evaluation.verdict.outcome
     if in_use := evaluation.verdict_in_use:
-        line += f" {verdict.against_finding(study, in_use)} ({words.money(evaluation.bill(in_use.against))})."
-        return f"{in_use.outcome} against the one in use, {outcome} against no model. {line}"
-    return f"{outcome}. {line}"
+        verdicts = f"{in_use.outcome} against the one in use, {verdicts} against no model"
+    advice = f"{decision.headline(study, evaluation)} ({odds(evaluation.decision.chance)})."
+    return f"{advice} {decision.risk(words, evaluation)} Verdict at 95%: {verdicts}."
 
 
 def rows_line(study: Study) -> str:
@@ -36,7 +35,7 @@ def in_full(study: Study, words: Words) -> list[str]:
     if not isinstance(study, Scored):
         return [rows_line(study), *_lines(verdict.nothing_yet(study))]
     counts = matrix(study, words) if study.cases.is_yes_no else heatmap(study, words)
-    figures = [verdict.against(study, words), verdict.verdict(study, words), counts]
+    figures = [decision.decision(study, words), verdict.against(study, words), verdict.verdict(study, words), counts]
     return [
         rows_line(study),
         sentence(stated_prices(study)) + ".",

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from generator.evaluation.costs import Costs
+from generator.evaluation.evaluator import PICKED_IN_ROUNDS
 from generator.evaluation.ranking import AtThreshold
 from generator.evaluation.uncertainty.estimate import Estimate, Why
 from generator.evaluation.verdict import Verdict
@@ -33,7 +34,10 @@ def results(study: Study) -> dict[str, Any]:
         "reported_on": "validation" if study.folds.test is None else "test",
         "predictors": {name: _score(study, name) for name in evaluation.predictors},
         "baselines": {name: _score(study, name) for name in evaluation.baselines},
+        "scored": _scored(study),
+        "decision": vars(evaluation.decision) | {"is_settled": evaluation.is_settled},
         "verdict": evaluation.verdict,
+        "picked_in_rounds": evaluation.picked_in_rounds and evaluation.cost(PICKED_IN_ROUNDS),
         "controls": {name: _score(study, name) for name in evaluation.shown_controls},
         "verdict_in_use": evaluation.verdict_in_use,
         "analyses": {name: analysis for name, analysis in study.analyses.items() if analysis},
@@ -68,14 +72,29 @@ def plain(value: Any) -> Any:
 
 def _score(study: Scored, name: str) -> dict[str, Any]:
     evaluation, answers = study.evaluation, study.evaluation[name]
-    by_class = {"labels": study.dataset.classes, "counts": answers.counts.astype(int).tolist()}
     others = [other for other in (*evaluation.baselines, *evaluation.predictors) if other != name]
-    return {
+    score = {
         "rule": answers.rule.kind,
         "threshold": answers.rule.threshold,
-        "matrix": answers.matrix if study.cases.is_yes_no else by_class,
+        "matrix": _matrix(study, name),
         "thresholds": study.sweep(name),
         "cost": evaluation.cost(name),
         "savings": {other: evaluation.saving(name, other) for other in others},
         "metrics": study.metrics(name),
     }
+    if name in evaluation.predictors:
+        score["all_rows"] = {"matrix": _matrix(study.whole, name), "cost": study.whole.evaluation.bill(name)}
+    return score
+
+
+def _matrix(study: Scored, name: str) -> Any:
+    answers = study.evaluation[name]
+    if study.cases.is_yes_no:
+        return answers.matrix
+    return {"labels": study.dataset.classes, "counts": answers.counts.astype(int).tolist()}
+
+
+def _scored(study: Scored) -> dict[str, Any]:
+    folds = study.folds
+    start = None if folds.start is None else str(folds.start)
+    return {"rows": study.cases.size, "from": start, "cut_by": folds.cut_by, "rounds": len(folds.rounds)}

@@ -23,6 +23,7 @@ from generator.evaluation.evaluator import Evaluation, Evaluator
 from generator.evaluation.losses import Losses
 from generator.evaluation.metrics import METRICS, metric
 from generator.evaluation.planning import RuleSettings
+from generator.evaluation.policies import Fixed, Policy
 from generator.evaluation.privacy import EXACT, steps_for
 from generator.evaluation.ranking import AtThreshold, Ranking
 from generator.evaluation.uncertainty.estimate import Estimate
@@ -87,10 +88,21 @@ class Scored(Study):
         return self.evaluation.losses(self.chosen)
 
     @cached_property
+    def whole(self) -> "Scored":
+        """The recommended rules on every row that has a prediction, for all that involves no choice."""
+        is_log = self.dataset.config.kind in ("log", "classes")
+        if not (self.folds.rounds or (is_log and self.cases.size < self.dataset.cases.size)):
+            return self
+        rules: dict[str, Policy] = {name: Fixed(each.rule) for name, each in self.evaluation.predictors.items()}
+        folds = Folds(None, self.dataset.cases if is_log else self.cases)
+        evaluator = Evaluator(folds, rules, steps=self.evaluator.steps, given=self.chosen)
+        return Scored(self.dataset, evaluator, self.costs, self.settings)
+
+    @cached_property
     def names(self) -> Names:
         def shorten(threshold: float, name: str) -> float:
             rankings = [self.evaluator.ranking(name, choosing) for choosing in (False, True)]
-            return shortest_equal(threshold, rankings)
+            return shortest_equal(threshold, [*rankings, self.whole.evaluator.ranking(name)])
 
         return Names(self.dataset, self.words, next(iter(self.evaluation.baselines.values())).rule.answer, shorten)
 
@@ -103,6 +115,13 @@ class Scored(Study):
         if not self.cases.is_yes_no:
             return class_metrics(self.evaluation[name])
         found = {key: metric(self.evaluation[name].tally, key) for key in METRICS}
+        if (
+            self.whole is not self
+            and name in self.dataset.scales
+            and not getattr(self.dataset.config, "test_from", None)
+        ):
+            # The scores' own metrics need no threshold. Only an author's test period limits them.
+            return self.whole.metrics(name) | found
         scale, tallier = self.dataset.scales.get(name, "answers"), self.evaluator.tallier
         if scale != "answers":
             found["roc_auc"] = ranking_metrics.roc_auc(self.evaluator.ranking(name), tallier.grouping)
@@ -116,7 +135,7 @@ class Scored(Study):
 
     def faults(self, name: str) -> Faults:
         if ("faults", name) not in self._found:
-            self._found["faults", name] = faults(self.cases, name)
+            self._found["faults", name] = faults(self.whole.cases, name)
         return Faults(*self._found["faults", name])
 
     def sweep(self, name: str) -> list[AtThreshold]:
@@ -137,8 +156,11 @@ class Scored(Study):
 
     @property
     def analyses(self) -> dict[str, Any]:
-        names = ["by_class", "disagreement", "slices", "over_time", "price_map", "thresholds", "spread"]
-        return {name: getattr(self, name) for name in (*names, "calibration", "curves", "decision_curve")}
+        scored = ("by_class", "disagreement", "slices", "over_time", "price_map", "thresholds")
+        of_every_row = {
+            name: getattr(self.whole, name) for name in ("spread", "calibration", "curves", "decision_curve")
+        }
+        return {name: getattr(self, name) for name in scored} | of_every_row
 
     @cached_property
     def by_class(self) -> ByClass:

@@ -26,5 +26,8 @@ class TableStudy(Scored):
     def features(self) -> dict[str, Estimate]:
         """The most valuable first."""
         model, shuffles = self.dataset.trained[self.chosen], _SHUFFLES if len(self.cases) < _SMALL else 1
-        found = {name: worth(self.evaluation, model.scrambled(self.cases, name, shuffles)) for name in model.features}
+        found = {
+            name: worth(self.evaluator, self.evaluation, model.shuffled_scores(self.cases, name, shuffles))
+            for name in model.features
+        }
         return dict(sorted(found.items(), key=lambda item: -item[1].number))

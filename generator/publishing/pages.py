@@ -12,7 +12,7 @@ from generator.publishing.theme import ASSETS, Theme
 
 _NEEDS_ATTENTION_FIRST = ("worse", "unclear", "empty", "better")
 _ON_THE_CARD = (
-    *("leak", "against", "verdict", "matrix", "comparison"),
+    *("leak", "decision", "against", "verdict", "matrix", "comparison"),
     *("metrics", "per-class", "features", "slices", "mistakes"),
 )
 _TEMPLATE_IDS = ("from-the-author", "about-the-data", "miss", "threshold")

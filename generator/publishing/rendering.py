@@ -9,7 +9,7 @@ from markupsafe import Markup
 
 from generator.figures import catalogue, facts, summary
 from generator.figures.chart import Chart
-from generator.figures.common import verdict
+from generator.figures.common import decision, verdict
 from generator.figures.downloads import downloads
 from generator.figures.drawing import specification
 from generator.figures.figure import Block, Control, Figure, Folded, Grid, Missing
@@ -31,11 +31,11 @@ def start_rendering(study: Study, name: str, theme: Theme, stands_alone: bool = 
         items[section].append(item)
         if isinstance(item, Figure):
             fragments.send_charts(item)
-    card = verdict.card(study, study.words) if isinstance(study, Scored) else verdict.nothing_yet(study, "card")
+    card = decision.card(study, study.words) if isinstance(study, Scored) else verdict.nothing_yet(study, "card")
     rendered = RenderedDataset(
         question=facts.question(study, name),
         subtitle=facts.subtitle(study, study.words),
-        outcome=card.outcome,
+        outcome=study.evaluation.verdict.outcome if isinstance(study, Scored) else card.outcome,
         sections=[],
         html=fragments.html,
         markdown=fragments.markdown,

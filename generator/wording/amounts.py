@@ -22,6 +22,9 @@ class Amounts:
             unit = unit[:-3] + "y" if unit.endswith("ies") else unit[:-1]
         return f"{sign}{text} {unit}".strip()
 
+    def rough(self, amount: float) -> str:
+        return self(float(f"{amount:.2g}" if amount >= 1 else f"{amount:.1g}"))
+
     def span(self, estimate: Estimate) -> str:
         if estimate.low is None or estimate.high is None:
             return "no range"

@@ -40,10 +40,6 @@ def compact(value: float) -> str:
     return exact(float(f"{value / size:.4g}")) + suffix
 
 
-def rough(value: float) -> str:
-    return number(float(f"{value:.2g}"))
-
-
 def ends(low: float, high: float) -> tuple[float, float]:
     """The ends of a range, rounded outwards to the digits that its width supports."""
     width = high - low
@@ -74,12 +70,6 @@ def ratio(value: float, cases: float) -> str:
 
 def counted(count: float, one: str, many: str | None = None) -> str:
     return f"{number(count)} {one if number(count) == '1' else many or plural(one)}"
-
-
-def spelled(count: int, one: str, many: str) -> str:
-    """For the start of a sentence."""
-    words = ["No", "One", "Two", "Three", "Four", "Five", "Six", "Seven", "Eight", "Nine", "Ten"]
-    return f"{words[count] if count < len(words) else f'These {count:,}'} {one if count == 1 else many}"
 
 
 def plural(word: str) -> str:

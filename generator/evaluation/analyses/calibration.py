@@ -29,7 +29,7 @@ class Bin(NamedTuple):
 
 
 class Faults(NamedTuple):
-    """Which of "high", "low", "extreme" and "timid" the probabilities clearly are."""
+    """Which of "high", "low", "extreme", "timid" and "bent" the probabilities clearly are."""
 
     kinds: list[str]
     mean_stated: float
@@ -74,7 +74,10 @@ def faults(cases: Cases, name: str) -> Faults:
         kinds.append("high" if stated > happened else "low")
     if is_tilted:
         kinds.append("extreme" if line.slope < 1 else "timid")
-    return Faults(kinds if line.is_needed else [], stated, happened, cases.rarer / line.clump >= _ENOUGH_OF_EACH)
+    kinds = kinds if line.is_tilted else []
+    return Faults(
+        [*kinds, "bent"] if line.is_bent else kinds, stated, happened, cases.rarer / line.clump >= _ENOUGH_OF_EACH
+    )
 
 
 def _bins(tallier: Tallier, ranking: Ranking) -> list[Bin]:

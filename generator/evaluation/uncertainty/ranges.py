@@ -52,7 +52,7 @@ def estimate(tally: Tally, statistic: Statistic, tail: float = TAIL, undefined: 
         raises = by_count + by_amount * tally.unseen > 0
         clumps = _clump_sizes(tally, statistic)
         draws = int(min(max(_DRAWS, 20 / tail), _MOST_DRAWS))
-        counts, amounts = _draw_seen(tally, clumps * widening(tally.grouping, tail), draws)
+        counts, amounts = _draw_seen(tally, clumps * widening(tally.grouping, tail) * tally.fold_overlap, draws)
         plain_mean = np.where(tally.counts > 0, tally.amounts / tally.counts, tally.unseen)
         bounds = []
         for outward, rank in ((~raises, int(draws * tail)), (raises, draws - 1 - int(draws * tail))):

@@ -72,6 +72,7 @@ class Tally:
     reached: Floats | None = None
     # How many cases one group can put in each cell, where that is fewer than the whole group.
     room: Floats | None = None
+    fold_overlap: float = 1.0
 
     @property
     def size(self) -> float:
@@ -82,10 +83,10 @@ class Tally:
         mapping = np.eye(len(unseen))[into].T
         summed = (mapping @ self.counts, mapping @ self.amounts, mapping @ self.squares)
         if self.products is None or self.reached is None:
-            return Tally(*summed, unseen)
+            return Tally(*summed, unseen, fold_overlap=self.fold_overlap)
         both = np.kron(np.eye(2), mapping)
         reached = (mapping * self.reached).max(axis=1)
-        return Tally(*summed, unseen, self.grouping, both @ self.products @ both.T, reached)
+        return Tally(*summed, unseen, self.grouping, both @ self.products @ both.T, reached, None, self.fold_overlap)
 
 
 @dataclass(frozen=True, eq=False)
@@ -94,6 +95,8 @@ class Tallier:
 
     cases: Cases
     steps: Steps = EXACT
+    # By what factor cross-validation raises a variance over that of independent cases.
+    fold_overlap: float = 1.0
 
     @cached_property
     def grouping(self) -> Grouping | None:
@@ -115,7 +118,7 @@ class Tallier:
         return rounded_to(likely, np.array(self.steps))
 
     def tally(self, cells: Codes, unseen: Floats, amounts: Floats | None) -> Tally:
-        exact = self._exact_tally(cells, unseen, amounts)
+        exact = replace(self._exact_tally(cells, unseen, amounts), fold_overlap=self.fold_overlap)
         if self.steps == EXACT or amounts is not self.cases.stake:
             return exact
         holds_yeses = sums(cells[self.cases.actual], None, len(unseen)) > 0

@@ -57,6 +57,7 @@ def miscalibration(study: Scored, words: Words, name: str) -> str:
         f"on average ({percent(found.mean_stated, size)}, where {percent(found.happened, size)} turned out {words.yes})"
     )
     phrases = {"extreme": "more extreme than they should be", "timid": "less extreme than they could be"}
+    phrases["bent"] = "too high in some stretches and too low in others"
     return formats.joined([phrases.get(kind, f"too {kind} {level}") for kind in found.kinds])
 
 

@@ -3,9 +3,10 @@
 from generator.evaluation.costs import Costs
 from generator.evaluation.evaluator import Evaluation
 from generator.evaluation.metrics import Matrix
-from generator.figures.figure import Block, Figure, Icons, MatrixCell, WordedMatrix
+from generator.figures.common.scope import how_scored, scope
+from generator.figures.figure import Block, Figure, Icons, MatrixCell, Text, WordedMatrix
 from generator.pipeline.study import Scored
-from generator.wording.formats import exact, named, number, sentence
+from generator.wording.formats import exact, lowered, number, sentence
 from generator.wording.words import Words
 
 _MOST_ICONS = 100
@@ -25,7 +26,22 @@ def matrix(study: Scored, words: Words, evaluation: Evaluation | None = None) ->
     if counts.size <= _MOST_ICONS:
         groups = [(cell.key, count, cell.words) for cell, count in zip(worded.cells, counts, strict=True) if count]
         body.append(Icons(groups[::-1]))
+    if study.whole is not study or study.dataset.models:
+        body.append(Text(f"{scope(study)}. {how_scored(study)}".strip(), "note"))
     return Figure("matrix", found(counts, words), body, bill_line(counts, *bills, words))
+
+
+def all_rows(study: Scored, words: Words) -> Figure | None:
+    """The counts that anyone can check against the file."""
+    if (whole := study.whole) is study or study.dataset.models:
+        return None
+    counts, bills, rule = whole.evaluation.best.matrix, two_bills(whole.evaluation), whole.evaluation.best.rule
+    text = f"The rule: {study.names.rule(rule, study.chosen, study.costs)}."
+    if study.evaluator.policies[study.chosen].picks:
+        text += f" These {words.rows} helped to choose it, so the counts flatter it a little."
+    body: list[Block] = [Text(text), worded_matrix(study, counts, *bills, study.costs)]
+    title = f"On all {words.cases(counts.size)}, {lowered(found(counts, words))}"
+    return Figure("all-rows", title, body, f"On the whole file: {lowered(bill_line(counts, *bills, words))}")
 
 
 def found(counts: Matrix, words: Words) -> str:
@@ -38,17 +54,6 @@ def found(counts: Matrix, words: Words) -> str:
     elif not counts.fn:
         share = f"found all {number(counts.yeses)}"
     return f"It {share} that turned out {words.yes}, with {alarms}"
-
-
-def lean(counts: Matrix, words: Words, who: str) -> str:
-    who, misses, alarms = sentence(who), words.misses(counts.fn), words.false_alarms(counts.fp)
-    if not counts.fp + counts.fn:
-        return f"{who} made no mistake in {words.cases(counts.size)}"
-    if counts.fp == counts.fn:
-        return f"{who} erred equally both ways: {misses} and {alarms}"
-    if counts.fp > counts.fn:
-        return f"{who} said {named(words.yes)} too often: {alarms} against {misses}"
-    return f"{who} said {named(words.yes)} too seldom: {misses} against {alarms}"
 
 
 def worded_matrix(study: Scored, counts: Matrix, false_bill: float, miss_bill: float, costs: Costs) -> WordedMatrix:
@@ -80,12 +85,9 @@ def bill_line(counts: Matrix, false_bill: float, miss_bill: float, words: Words)
         return f"No mistakes, so the bill is {words.money(0)}."
     priced = sentence(mistakes_priced(counts, false_bill, miss_bill, words))
     total = f"{priced}: {words.money(false_bill + miss_bill)} in all."
-    if counts.fp == counts.fn:
-        return f"{total} It errs as often one way as the other."
-    bills = {"false alarms": false_bill, "misses": miss_bill}
-    more, other = ("false alarms", "misses") if counts.fp > counts.fn else ("misses", "false alarms")
-    but = f", but {other} make more of the bill" if bills[other] > bills[more] else ""
-    return f"{total} It errs more towards {more}{but}."
+    if miss_bill == false_bill or not (counts.fp and counts.fn):
+        return total
+    return f"{total} {'Misses' if miss_bill > false_bill else 'False alarms'} make most of the bill."
 
 
 def mistakes_priced(counts: Matrix, false_bill: float, miss_bill: float, words: Words) -> str:

@@ -52,7 +52,8 @@ WORDING = {
 def accuracy(study: Scored, words: Words) -> Figure:
     evaluation = study.evaluation
     counts, size = evaluation.best.matrix, study.cases.size
-    own, lazy = counts.accuracy, evaluation["always_no"].matrix.accuracy
+    lazier = "always_yes" if counts.yeses > counts.noes else "always_no"
+    own, lazy, who = counts.accuracy, evaluation[lazier].matrix.accuracy, study.names.who(lazier)
     points = percent(abs(own - lazy), size).rstrip("%")
     gain = f"{points} {'point' if points == '1' else 'points'} {'above' if own > lazy else 'below'}"
     rows: list[Row] = []
@@ -61,17 +62,16 @@ def accuracy(study: Scored, words: Words) -> Figure:
         rows.append([study.names.label(name), Cell(percent(share, size), bar=Bar(share, tone=tone))])
     text = (
         f"Accuracy is the share of answers that were right. {number(counts.yeses)} of the {words.cases(size)} "
-        f"({percent(1 - lazy, size)}) turned out {words.yes}, so {study.names.who('always_no')} is right "
-        f"{percent(lazy, size)} of the time without finding any."
+        f"turned out {words.yes}, so {who} is right {percent(lazy, size)} of the time with no skill at all."
     )
     finds = f"finds {number(counts.tp) if counts.tp else 'none'} of the {number(counts.yeses)}"
     cost = (
         f"Right {percent(own, size)} of the time, it {finds if counts.yeses else 'had none to find'} and "
         f"costs {words.money(evaluation.bill())}. "
-        f"{sentence(study.names.who('always_no'))}, right {percent(lazy, size)} of the time, "
-        f"costs {words.money(evaluation.bill('always_no'))}."
+        f"{sentence(who)}, right {percent(lazy, size)} of the time, "
+        f"costs {words.money(evaluation.bill(lazier))}."
     )
-    title = f"Accuracy is {percent(own, size)}, {'the same as' if own == lazy else gain} {study.names.who('always_no')}"
+    title = f"Accuracy is {percent(own, size)}, {'the same as' if own == lazy else gain} {who}"
     return Figure("accuracy", title, [Text(text), Table(["Rule", "Accuracy"], rows, "duel")], cost)
 
 

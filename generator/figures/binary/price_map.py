@@ -6,6 +6,7 @@ from itertools import groupby
 from generator.evaluation.analyses.prices import AtPrice
 from generator.evaluation.costs import Costs
 from generator.figures.binary.matrix import matrix
+from generator.figures.common.decision import decision
 from generator.figures.common.verdict import against, verdict
 from generator.figures.figure import Bar, Cell, Control, Figure, Row, Stop, Table, Text
 from generator.pipeline.study import Scored
@@ -17,7 +18,7 @@ def price_control(study: Scored, words: Words) -> Control:
     assert study.price_map
     stops, tried = [], [stop.costs for stop in study.price_map.stops]
     for costs in tried:
-        figures = [make(study, words, study.evaluator.at(costs)) for make in (against, verdict, matrix)]
+        figures = [make(study, words, study.evaluator.at(costs)) for make in (decision, against, verdict, matrix)]
         stops.append(Stop(_price(study, costs), f"{_position(study, costs):.6g}", [each for each in figures if each]))
     return Control("miss", "A miss costs", stops, tried.index(study.costs))
 

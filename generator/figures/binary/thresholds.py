@@ -19,6 +19,10 @@ _METHODS = {
         "It follows from the prices alone."
     ),
     "tuned": "This threshold was the cheapest on the {rows} used for choosing.",
+    "averaged": (
+        "A row's amount is blank or 0 wherever that mistake could not happen, so it is not known beforehand. "
+        "This one threshold breaks even at the average amount."
+    ),
     "corrected": (
         "The probabilities could not be taken at face value, so they were corrected on the {rows} used for choosing. "
         "This is where the corrected chance breaks even."
@@ -81,7 +85,7 @@ def _label(study: Scored, threshold: float) -> str:
 
 def _which_cases(study: Scored, words: Words) -> str:
     cases = study.folds.choosing
-    if not study.folds.is_held_out:
+    if study.folds.rounds or not study.folds.is_held_out:
         return f"all {words.cases(cases.size)}" if cases.size > 1 else words.cases(1)
     dates = words.dates(cases) if study.folds.cut_by == "time" else ""
     return f"the {words.cases(cases.size)} used for choosing{f' ({dates})' if dates else ''}, not those of the verdict"

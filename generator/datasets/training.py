@@ -1,0 +1,94 @@
+"""Trains a table's models, so that every case is scored by a model that never saw it."""
+
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+import numpy as np
+
+from generator.cases import Cases, Codes, Floats, Folds, Round
+from generator.config.schema import Model
+from generator.datasets import models
+from generator.datasets.features import Feature
+from generator.splits import dealt, overlap
+
+# Three parts take a third of the time of five, and a long table loses little by them.
+_PARTS, _PARTS_WHEN_LONG, _LONG = 5, 3, 10_000
+
+
+@dataclass(frozen=True)
+class TableModel:
+    features: list[str]
+    # A column for each feature, and a row for each origin.
+    values: Floats
+    # Each fit, with the places of the reported cases that it scores.
+    fits: list[tuple[models.Fitted, Codes]]
+
+    def shuffled_scores(self, cases: Cases, feature: str, times: int) -> Floats:
+        """A row of scores for each time that one feature's values are dealt out among the cases at random."""
+        column, scores = self.features.index(feature), np.empty((times, len(cases)))
+        others = np.random.default_rng(0).permuted(np.tile(cases.origin, (times, 1)), axis=1)
+        with models.training():
+            for fitted, places in self.fits:
+                values = self.values[np.tile(cases.origin[places], times)]
+                values[:, column] = self.values[others[:, places].ravel(), column]
+                scores[:, places] = fitted.scores(values).reshape(times, -1)
+        return scores
+
+
+@dataclass(frozen=True)
+class Trainer:
+    wanted: dict[str, Model]
+    features: dict[str, Feature]
+    seed: int
+
+    def once(self, folds: Folds) -> tuple[Folds, dict[str, TableModel]]:
+        """On the training cases of a cut by time."""
+        assert folds.train is not None
+        fitted = self._fit(folds.train)
+        validation, test = (self._scored(fitted, cases) for cases in (folds.choosing, folds.reported))
+        return replace(folds, validation=validation, test=test), self._models([(fitted, np.arange(len(test)))])
+
+    def cross_validated(self, cases: Cases) -> tuple[Folds, dict[str, TableModel]]:
+        """Each part's threshold and model are chosen on the other parts, scored by fits that left it out too."""
+        part_of = dealt(cases, _PARTS_WHEN_LONG if len(cases) > _LONG else _PARTS, self.seed)
+        parts = np.unique(part_of).tolist()
+        # By the part that is left out besides the case's own: each model's scores.
+        scores = {name: np.empty((len(parts), len(cases))) for name in self.wanted}
+        fits: list[tuple[dict[str, models.Fitted], Codes]] = []
+        for one, other in [*((part, part) for part in parts), *combinations(parts, 2)]:
+            is_out = (part_of == one) | (part_of == other)
+            fitted = self._fit(cases.take(~is_out))
+            for name, own in self._scored(fitted, cases.take(is_out)).predictions.items():
+                scores[name][np.where(part_of[is_out] == one, other, one), is_out] = own
+            if one == other:
+                fits.append((fitted, np.flatnonzero(is_out)))
+
+        def without(left_out: Codes | int) -> Cases:
+            return replace(
+                cases, predictions={name: each[left_out, np.arange(len(cases))] for name, each in scores.items()}
+            )
+
+        rounds = tuple(Round(without(part).take(part_of != part), np.flatnonzero(part_of == part)) for part in parts)
+        scored = without(part_of)
+        folds = Folds(None, scored, rounds=rounds, final=scored, overlap=overlap(len(parts)), trains_models=True)
+        return replace(folds, cut_by="chance" if cases.groups is None else "group"), self._models(fits)
+
+    def _values(self, name: str, origins: Codes | slice) -> Floats:
+        return np.column_stack([self.features[each].values[origins] for each in self.wanted[name].features])
+
+    def _fit(self, cases: Cases) -> dict[str, models.Fitted]:
+        fitted = {}
+        for name, model in self.wanted.items():
+            is_text = [self.features[each].is_text for each in model.features]
+            fitted[name] = models.fit(name, model, self.seed, self._values(name, cases.origin), cases.actual, is_text)
+        return fitted
+
+    def _scored(self, fitted: dict[str, models.Fitted], cases: Cases) -> Cases:
+        scores = {name: each.scores(self._values(name, cases.origin)) for name, each in fitted.items()}
+        return replace(cases, predictions=scores)
+
+    def _models(self, fits: list[tuple[dict[str, models.Fitted], Codes]]) -> dict[str, TableModel]:
+        return {
+            name: TableModel(model.features, self._values(name, slice(None)), [(each[name], at) for each, at in fits])
+            for name, model in self.wanted.items()
+        }

@@ -1,0 +1,37 @@
+"""What to do today: the option with the lowest expected bill, how sure that is, and what the doubt costs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from generator.cases import Floats
+
+# Below this chance of beating the runner-up, or this share of the bill at stake, the choice hardly matters.
+_TOSS_UP, _SMALL_STAKE = 0.6, 0.05
+# More rows are worth having while certainty would save this share of the bill.
+_WORTH_KNOWING = 0.02
+
+
+@dataclass(frozen=True)
+class Decision:
+    use: str
+    # The chance that no other option is cheaper.
+    chance: float
+    # The expected bill over that of whichever option is truly cheapest: all that certainty could save.
+    regret: float
+    runner_up: str
+    # The most that the choice between the two is likely to matter, 19 times in 20.
+    at_stake: float
+    is_near_tie: bool
+    wants_more_rows: bool
+
+
+def decide(bills: dict[str, Floats], expected: dict[str, float]) -> Decision:
+    """`bills` holds paired draws of every option's bill. `expected` holds those on offer, the simplest first."""
+    use, runner_up = sorted(expected, key=lambda name: float(f"{expected[name]:.12g}"))[:2]
+    excess = bills[use] - np.min(list(bills.values()), axis=0)
+    lead, bill = bills[runner_up] - bills[use], expected[use]
+    chance, regret = float(np.mean(excess <= 1e-9 * bill)), float(excess.mean())
+    at_stake = float(np.quantile(np.abs(lead), 0.95))
+    is_near_tie = np.mean(lead > 0) < _TOSS_UP or (at_stake <= _SMALL_STAKE * bill and chance < 0.95)
+    return Decision(use, chance, regret, runner_up, at_stake, bool(is_near_tie), regret > _WORTH_KNOWING * bill)

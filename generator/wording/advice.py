@@ -1,0 +1,28 @@
+"""The sentences of a decision."""
+
+from generator.evaluation.evaluator import Evaluation
+from generator.wording.formats import named
+from generator.wording.names import Names
+
+
+def course(names: Names, evaluation: Evaluation, name: str) -> str:
+    """What to do, as an order."""
+    words = names.words
+    if name in evaluation.predictors:
+        verb = {None: "follow", name: "keep"}.get(evaluation.in_use, "switch to")
+        return f"{verb} {names.who(name)}"
+    if name == "same_as_last":
+        return f"expect each {words.period} to be like the last"
+    if name == "always":
+        return f"always say {named(names.dataset.classes[names.cheapest_class])}"
+    word = words.yes if name == "always_yes" else words.no
+    return f"always say {word}" if word.lower() in ("yes", "no") else f"treat every {words.row} as {word}"
+
+
+def odds(chance: float) -> str:
+    if chance > 0.99:
+        return "over 99 chances in 100"
+    if chance >= 0.95:
+        return f"about {round(chance * 100)} chances in 100"
+    tenths = max(round(chance * 10), 1)
+    return "about 1 chance in 10" if tenths == 1 else f"about {tenths} chances in 10"
