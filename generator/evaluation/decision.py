@@ -30,7 +30,7 @@ def decide(bills: dict[str, Floats], expected: dict[str, float]) -> Decision:
     """`bills` holds paired draws of every option's bill. `expected` holds those on offer, the simplest first."""
     use, runner_up = sorted(expected, key=lambda name: float(f"{expected[name]:.12g}"))[:2]
     excess = bills[use] - np.min(list(bills.values()), axis=0)
-    lead, bill = bills[runner_up] - bills[use], expected[use]
+    lead, bill = bills[runner_up] - bills[use], float(bills[use].mean())
     chance, regret = float(np.mean(excess <= 1e-9 * bill)), float(excess.mean())
     at_stake = float(np.quantile(np.abs(lead), 0.95))
     is_near_tie = np.mean(lead > 0) < _TOSS_UP or (at_stake <= _SMALL_STAKE * bill and chance < 0.95)

@@ -104,19 +104,30 @@ class Evaluation:
         return found
 
     @cached_property
+    def _weighed_up(self) -> tuple[Decision, dict[str, float]]:
+        order = dict.fromkeys([*filter(None, [self.in_use]), self.chosen, *self.predictors])
+        on_offer = [*self.baselines, *(name for name in order if not self._is_a_baseline(name))]
+        names = [*on_offer, *(name for name in self.controls if name not in self.shown_controls)]
+        # A range must err on the wide side, but a chance must come true: for models, widening makes it too timid.
+        tallier = replace(self.tallier, fold_overlap=1.0) if self.is_cross_validated else self.tallier
+        allowances, draws = joint_bills(tallier, [self[name] for name in names], self.costs)
+        allowed = dict(zip(on_offer, allowances.tolist(), strict=False))
+        expected = {name: self.bill(name) + allowance for name, allowance in allowed.items()}
+        return decide(dict(zip(names, draws, strict=True)), expected), allowed
+
+    @property
+    def allowances(self) -> dict[str, float]:
+        """What the decision adds to each option's bill, for mistakes that have not happened yet."""
+        return (self.exact or self)._weighed_up[1]
+
+    @property
+    def shown(self) -> str:
+        """The predictor whose matrix goes with the advice."""
+        return self.decision.use if self.decision.use in self.predictors else self.chosen
+
+    @cached_property
     def decision(self) -> Decision:
-        if self.exact:
-            found = self.exact.decision
-        else:
-            order = dict.fromkeys([*filter(None, [self.in_use]), self.chosen, *self.predictors])
-            predictors = [name for name in order if not self._is_a_baseline(name)]
-            constants = [name for name in self.controls if name not in self.shown_controls]
-            names = [*constants, *self.baselines, *predictors]
-            # A range must err on the wide side, but a chance must come true: for models, widening makes it too timid.
-            tallier = replace(self.tallier, fold_overlap=1.0) if self.is_cross_validated else self.tallier
-            expected, draws = joint_bills(tallier, [self[name] for name in names], self.costs)
-            on_offer = list(zip(names, expected.tolist(), strict=True))[len(constants) :]
-            found = decide(dict(zip(names, draws, strict=True)), dict(on_offer))
+        found = (self.exact or self)._weighed_up[0]
         if self.tallier.steps == EXACT:
             return found
         return replace(found, regret=float(f"{found.regret:.1g}"), at_stake=float(f"{found.at_stake:.1g}"))

@@ -20,7 +20,7 @@ _MOST_CELLS = 128
 
 
 def joint_bills(tallier: Tallier, options: Sequence[Answers], costs: Costs) -> tuple[Floats, Floats]:
-    """Each option's expected bill, and a row of draws for each."""
+    """What mistakes not yet seen add to each option's bill, and a row of draws for each."""
     cases, random = tallier.cases, np.random.default_rng(0)
     cells, prices = _cells(cases, options, costs)
     stakes = cases.count if cases.stake is None else cases.times_count(cases.stake)
@@ -36,7 +36,7 @@ def joint_bills(tallier: Tallier, options: Sequence[Answers], costs: Costs) -> t
     weight = _IMAGINED_CASES * max(sum(each.constant is None for each in options), 1) ** (1 / 3)
     imagined_mean, imagined = _draw_imagined(cases, options, costs, weight, random)
     scale = cases.size / (cases.size + clump * weight)
-    return (amounts @ prices + clump * imagined_mean) * scale, (amounts @ prices + seen + clump * imagined).T * scale
+    return clump * imagined_mean, (amounts @ prices + seen + clump * imagined).T * scale
 
 
 def _cells(cases: Cases, options: Sequence[Answers], costs: Costs) -> tuple[Codes, Floats]:

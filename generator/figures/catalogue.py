@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from generator.figures.binary import calibration, curves, features, matrix, metrics, price_map, scores, thresholds
+from generator.figures.binary.price_control import price_control
 from generator.figures.classes import matrix as classes
-from generator.figures.common import comparison, decision, mistakes, over_time, slices, verdict
-from generator.figures.figure import Control, Figure, Missing
+from generator.figures.classes.price_control import price_control as class_prices
+from generator.figures.common import comparison, mistakes, over_time, slices, verdict
+from generator.figures.figure import ENOUGH_FOR_DETAIL, Control, Figure, Missing
 from generator.figures.series import history, replay
 from generator.pipeline.study import Scored, Study
 from generator.wording.words import Words
@@ -21,39 +23,63 @@ def _on_every_row(make: Maker) -> Maker:
     return lambda study, words: make(study.whole, words)
 
 
-ANSWER = "The answer"
+def _given_enough(make: Maker) -> Maker:
+    """Length follows the evidence."""
+
+    def made(study: Scored, words: Words) -> Item | list[Figure | Missing] | None:
+        item = make(study, words)
+        if study.whole.cases.rarer >= ENOUGH_FOR_DETAIL or not isinstance(item, Figure) or item.stands_out:
+            return item
+        return Missing(
+            f"Curves and finer statistics need at least {words.cases(ENOUGH_FOR_DETAIL)} of each outcome.", item
+        )
+
+    return made
+
+
+ANSWER, NEXT, FINDINGS = BRIEF = ("The answer", "What comes next", "What stands out")
+# Which findings get a place on the brief first.
+_WEIGHTIEST = ("thresholds", "over-time", "slices", "entities", "calibration", "price-flip")
+_MOST_FINDINGS, _SMALL_LOG = 3, 100
+_VERDICT: list[Maker] = [verdict.against, verdict.verdict]
 _COMPARED: list[Maker] = [comparison.comparison, comparison.disagreement]
 _WHERE: list[Maker] = [slices.slices, over_time.cost_over_time, _on_every_row(mistakes.mistakes)]
-_CURVES: list[Maker] = [curves.roc, curves.precision_recall, curves.decision_curve]
+_SCORES: list[Maker] = [
+    scores.scores_by_outcome,
+    calibration.calibration,
+    curves.roc,
+    curves.precision_recall,
+    curves.decision_curve,
+]
 _LOG: Layout = {
-    ANSWER: [price_map.price_control],
+    ANSWER: [price_control],
+    NEXT: [],
+    FINDINGS: [],
+    "The verdict": [*_VERDICT, matrix.all_rows],
     "Compared": [*_COMPARED, metrics.accuracy],
     "Threshold and price": [
         thresholds.cost_by_threshold,
-        matrix.all_rows,
         thresholds.threshold_control,
+        price_map.flip,
         price_map.price_map,
     ],
     "Where it goes wrong": _WHERE,
-    "The scores": [_on_every_row(make) for make in (scores.scores_by_outcome, calibration.calibration, *_CURVES)],
-    "Metrics": [metrics.metric_table, metrics.per_class],
+    "The scores": [_given_enough(_on_every_row(make)) for make in _SCORES],
+    "Metrics": [metrics.metric_table, _given_enough(metrics.per_class)],
 }
 _CLASSES: Layout = {
-    ANSWER: [decision.decision, verdict.against, verdict.verdict, classes.heatmap],
+    ANSWER: [class_prices, classes.heatmap],
+    FINDINGS: [],
+    "The verdict": _VERDICT,
     "Compared": _COMPARED,
     "Where it goes wrong": [classes.confusions, *_WHERE],
     "Metrics": [classes.per_class],
 }
-_TABLE: Layout = _LOG | {
-    ANSWER: [features.leak, price_map.price_control],
-    "Compared": [*_LOG["Compared"], features.features],
-}
-_SERIES: Layout = {
-    ANSWER: [],
-    "What comes next": [replay.next_call, replay.replay],
-    "The series": [history.history, history.period_link, history.definitions],
-    **_LOG,
+_TABLE: Layout = _LOG | {ANSWER: [features.leak, price_control], "Compared": [*_LOG["Compared"], features.features]}
+_SERIES: Layout = _LOG | {
+    NEXT: [replay.next_call],
     "Where it goes wrong": [history.by_entity, *_WHERE],
+    "The series": [replay.replay, history.history, history.period_link, history.definitions],
 }
 _LAYOUTS = {"log": _LOG, "classes": _CLASSES, "table": _TABLE, "series": _SERIES}
 
@@ -63,11 +89,23 @@ def items(study: Study, words: Words) -> Iterator[tuple[str, Item]]:
     if not isinstance(study, Scored):
         yield ANSWER, verdict.nothing_yet(study)
         return
-    for section, makers in sorted(layout(study).items(), key=lambda entry: entry[0] == ANSWER):
+    for section, makers in sorted(_LAYOUTS[study.dataset.config.kind].items(), key=lambda entry: entry[0] == ANSWER):
         for make in makers:
             made = make(study, words)
             yield from ((section, item) for item in (made if isinstance(made, list) else [made]) if item)
 
 
-def layout(study: Study) -> Layout:
-    return _LAYOUTS[study.dataset.config.kind] if isinstance(study, Scored) else {ANSWER: []}
+def arranged(study: Study, made: list[tuple[str, Item]]) -> dict[str, list[Item]]:
+    """The sections in order, with the weightiest findings moved to the brief."""
+    findings = [item for _, item in made if isinstance(item, Figure) and item.stands_out]
+    findings.sort(key=lambda figure: _WEIGHTIEST.index(figure.id.rstrip("-0123456789")))
+    if isinstance(study, Scored) and study.evaluation.shown != study.chosen:
+        # The brief tells one story, and these are about another predictor.
+        findings = [figure for figure in findings if figure.id in ("thresholds", "price-flip")]
+    is_small = study.dataset.cases.size <= _SMALL_LOG and not study.dataset.series
+    findings = findings[: 1 if is_small else _MOST_FINDINGS]
+    sections: dict[str, list[Item]] = {name: [] for name in _LAYOUTS[study.dataset.config.kind]}
+    for section, item in made:
+        if not any(item is figure for figure in findings):
+            sections[section].append(item)
+    return sections | {FINDINGS: [*findings]}

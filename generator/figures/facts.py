@@ -51,15 +51,16 @@ def _series_question(study: Study) -> str | None:
     return None
 
 
-def subtitle(study: Study, words: Words) -> str:
-    cases, series = study.dataset.cases, study.dataset.series
-    extent = [words.cases(cases.size), words.dates(cases)]
+def extent(study: Study, words: Words) -> str:
+    """What the page's counts cover."""
+    cases, series, pending = study.dataset.cases, study.dataset.series, study.dataset.account.pending
     if series:
-        extent = [
-            counted(series.entities, series.entity) if series.entities > 1 else "",
-            f"{series.first} to {series.last}",
-        ]
-    return " · ".join(filter(None, [", ".join(filter(None, extent)), stated_prices(study)]))
+        entities = f"{counted(series.entities, series.entity)}, " if series.entities > 1 else ""
+        return f"{entities}{series.first} to {series.last}"
+    scored = study.cases if isinstance(study, Scored) else cases
+    part = f"{number(scored.size)} of " if scored.size < cases.size else ""
+    still_open = f"{number(pending)} still open" if pending else ""
+    return ", ".join(filter(None, [f"{part}{words.cases(cases.size)} scored", still_open, words.dates(scored)]))
 
 
 def stated_prices(study: Study) -> str:

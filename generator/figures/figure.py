@@ -6,6 +6,9 @@ from typing import ClassVar
 
 from generator.figures.chart import Chart
 
+# With fewer cases of either outcome, curves and tests of them would show mostly chance.
+ENOUGH_FOR_DETAIL = 15
+
 
 @dataclass(frozen=True)
 class Text:
@@ -121,6 +124,8 @@ class Figure:
     body: Sequence[Block]
     cost: str
     outcome: str = ""
+    # It changes or qualifies the advice, and so may stand on the brief.
+    stands_out: bool = False
 
     def __post_init__(self) -> None:
         if not self.cost.strip():
@@ -132,6 +137,8 @@ class Missing:
     """Stands in for a figure that the data cannot support, and says what would bring it."""
 
     line: str
+    # A figure that says too little for the page, which an author may still quote.
+    quotable: Figure | None = None
 
 
 @dataclass(frozen=True)
@@ -144,8 +151,29 @@ class Stop:
 
 
 @dataclass(frozen=True)
+class PriceField:
+    """`name` is its key in the address. `before` and `after` stand around the number."""
+
+    name: str
+    label: str
+    value: float
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class TypedPrices:
+    """Figures with blanks such as ⟦fn⟧, and the table from which the page's script fills them at any price."""
+
+    fields: Sequence[PriceField]
+    views: Sequence[Sequence[Figure]]
+    table: dict[str, object]
+
+
+@dataclass(frozen=True)
 class Control:
     name: str
     prompt: str
     stops: Sequence[Stop]
     start: int
+    typed: TypedPrices | None = None

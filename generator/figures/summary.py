@@ -18,8 +18,15 @@ def one_line(study: Study, words: Words) -> str:
     verdicts: str = evaluation.verdict.outcome
     if in_use := evaluation.verdict_in_use:
         verdicts = f"{in_use.outcome} against the one in use, {verdicts} against no model"
-    advice = f"{decision.headline(study, evaluation)} ({odds(evaluation.decision.chance)})."
-    return f"{advice} {decision.risk(words, evaluation)} Verdict at 95%: {verdicts}."
+    return f"{advice(study, words)} Verdict at 95%: {verdicts}."
+
+
+def advice(study: Study, words: Words) -> str:
+    if not isinstance(study, Scored):
+        return "There is nothing to score yet."
+    evaluation = study.evaluation
+    chance = odds(evaluation.decision.chance)
+    return f"{decision.headline(study, evaluation)} ({chance}). {decision.risk(words, evaluation)}"
 
 
 def rows_line(study: Study) -> str:
@@ -35,7 +42,7 @@ def in_full(study: Study, words: Words) -> list[str]:
     if not isinstance(study, Scored):
         return [rows_line(study), *_lines(verdict.nothing_yet(study))]
     counts = matrix(study, words) if study.cases.is_yes_no else heatmap(study, words)
-    figures = [decision.decision(study, words), verdict.against(study, words), verdict.verdict(study, words), counts]
+    figures = [decision.decision(study, words), counts, verdict.against(study, words), verdict.verdict(study, words)]
     return [
         rows_line(study),
         sentence(stated_prices(study)) + ".",

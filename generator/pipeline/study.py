@@ -179,6 +179,10 @@ class Scored(Study):
     def over_time(self) -> Timeline | None:
         return over_time(self.losses, self.dataset.series.period if self.dataset.series else "day")
 
+    @property
+    def is_worsening(self) -> bool:
+        return self.over_time is not None and self.over_time.drift.above_zero
+
     @cached_property
     def price_map(self) -> PriceMap | None:
         return price_map(self.evaluator, self.costs) if self.cases.is_yes_no else None

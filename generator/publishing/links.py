@@ -13,7 +13,11 @@ _SCHEMES = ("http", "https", "mailto", "tel")
 
 
 class Links:
-    def __init__(self, content_folder: Path, pages: set[str], problems: Problems) -> None:
+    def __init__(
+        self, content_folder: Path, pages: set[str], problems: Problems, elsewhere: dict[tuple[str, str], str]
+    ) -> None:
+        """`elsewhere` gives, for a page and a heading that it lacks, the page that has it."""
+        self._elsewhere = elsewhere
         self._folder, self._pages, self._problems = content_folder.resolve(), pages, problems
         # The images and files that some text links to, by their path in the site.
         self.attachments: dict[str, Path] = {}
@@ -22,6 +26,8 @@ class Links:
 
     def from_page(self, page: str, text: MarkdownFile, target: str, is_image: bool = False) -> str:
         place = text.place_of(target)
+        if target.startswith("#") and (page, target[1:]) in self._elsewhere:
+            return posixpath.basename(self._elsewhere[page, target[1:]]) + target
         if target.startswith("#") and not target.startswith("#fn") and not page.endswith(("model-card.html", ".md")):
             self._anchors.append((place, page, unquote(target[1:])))
         with self._problems.gather(place):
@@ -31,6 +37,7 @@ class Links:
             parts = urlsplit(html.unescape(target))
             path = posixpath.normpath(posixpath.join("/", str(text.file.parent), unquote(parts.path))).lstrip("/")
             found = self._page_at(path) or self._attach(path, target)
+            found = self._elsewhere.get((found, parts.fragment), found)
             link = quote(posixpath.relpath("/" + found, posixpath.dirname("/" + page)))
             if not parts.fragment:
                 return link

@@ -7,12 +7,19 @@ class Section(TypedDict):
     name: str
     figures: list[str]
     missing: list[str]
+    in_brief: bool
 
 
 class RenderedDataset(TypedDict):
     question: str
+    # The extent and the prices, together and apart.
     subtitle: str
+    extent: str
+    prices: str
+    # The advice in one sentence.
+    summary: str
     outcome: str
+    is_worsening: bool
     sections: list[Section]
     # By figure id.
     html: dict[str, str]

@@ -9,7 +9,8 @@ from markupsafe import Markup
 
 from generator.figures import catalogue, facts, summary
 from generator.figures.chart import Chart
-from generator.figures.common import decision, verdict
+from generator.figures.common import verdict
+from generator.figures.common.card import card
 from generator.figures.downloads import downloads
 from generator.figures.drawing import specification
 from generator.figures.figure import Block, Control, Figure, Folded, Grid, Missing
@@ -26,16 +27,27 @@ def start_rendering(study: Study, name: str, theme: Theme, stands_alone: bool = 
     """Sends the charts to the engine. The function returned waits for them, so other work can go between."""
     study = study.public()
     fragments = _Fragments(theme, with_markdown=not stands_alone)
-    items: dict[str, list[catalogue.Item]] = {section: [] for section in catalogue.layout(study)}
+    made = []
     for section, item in catalogue.items(study, study.words):
-        items[section].append(item)
+        made.append((section, item))
+        if isinstance(item, Missing) and item.quotable and not stands_alone:
+            fragments.send_charts(item.quotable)
         if isinstance(item, Figure):
             fragments.send_charts(item)
-    card = decision.card(study, study.words) if isinstance(study, Scored) else verdict.nothing_yet(study, "card")
+    items, extent, prices = (
+        catalogue.arranged(study, made),
+        facts.extent(study, study.words),
+        facts.stated_prices(study),
+    )
+    front = card(study, study.words) if isinstance(study, Scored) else verdict.nothing_yet(study, "card")
     rendered = RenderedDataset(
         question=facts.question(study, name),
-        subtitle=facts.subtitle(study, study.words),
-        outcome=study.evaluation.verdict.outcome if isinstance(study, Scored) else card.outcome,
+        subtitle=" · ".join(filter(None, [extent, prices])),
+        extent=extent,
+        prices=prices,
+        summary=summary.advice(study, study.words),
+        is_worsening=isinstance(study, Scored) and study.is_worsening,
+        outcome=study.evaluation.verdict.outcome if isinstance(study, Scored) else front.outcome,
         sections=[],
         html=fragments.html,
         markdown=fragments.markdown,
@@ -48,7 +60,7 @@ def start_rendering(study: Study, name: str, theme: Theme, stands_alone: bool = 
 
     def finish() -> RenderedDataset:
         rendered["sections"] = [fragments.add_section(*section) for section in items.items()]
-        fragments.add(card)
+        fragments.add(front)
         return rendered
 
     return finish
@@ -82,8 +94,14 @@ class _Fragments:
         self._drawn |= {id(chart): engine().draw(specification(chart)) for chart in _charts(figure.body)}
 
     def add_section(self, name: str, items: list[catalogue.Item]) -> Section:
-        shown = [self.add(item) for item in items if not isinstance(item, Missing)]
-        return Section(name=name, figures=shown, missing=[item.line for item in items if isinstance(item, Missing)])
+        missing = [item for item in items if isinstance(item, Missing)]
+        for figure in (item.quotable for item in missing if item.quotable and self._with_markdown):
+            self.add(figure)
+        shown, lines = (
+            [self.add(item) for item in items if not isinstance(item, Missing)],
+            [each.line for each in missing],
+        )
+        return Section(name=name, figures=shown, missing=lines, in_brief=name in catalogue.BRIEF)
 
     def add(self, item: Figure | Control) -> str:
         """Returns its key in `html`."""
@@ -98,7 +116,8 @@ class _Fragments:
         """The page holds every stop ready-made, so its script only swaps them."""
         for figure in control.stops[control.start].figures:
             self.add(figure)
-        views = ["".join(map(self._html, stop.figures)) for stop in control.stops]
+        with_blanks = control.typed.views if control.typed else []
+        views = ["".join(map(self._html, view)) for view in (*(stop.figures for stop in control.stops), *with_blanks)]
         key = f"{control.name}-control"
         self.html[key] = self._theme.render(
             "control.html", control=control, view=Markup(views[control.start]), packed=_packed(views)

@@ -16,6 +16,7 @@ from generator.errors import InputError
 _PACKAGE = Path(__file__).resolve().parent.parent
 # Inside the package in a wheel, beside it in a checkout.
 PACKAGED = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
+_AMOUNT = re.compile(r"(−[^\s\d]{0,3}\d(?:[\d,.]*\d)?|[^\s\w(“]?\d{1,3}(?:,\d{3}){2,}(?:\.\d+)?)")
 ASSETS = ("digest.css", "digest.js")
 
 
@@ -31,7 +32,7 @@ class Theme:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self._environment.filters |= {"md": markdown_text, "url": quote}
+        self._environment.filters |= {"md": markdown_text, "url": quote, "unbroken": unbroken}
         self._environment.globals["asset"] = lambda name: Markup(self.asset(name))
         self._environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
@@ -60,6 +61,14 @@ class Theme:
                 raise InputError(f'{place}: it extends or includes itself. The packaged one is "theme/NAME".') from None
             reason = getattr(error, "message", error)
             raise InputError(f"{place}: {reason}. Correct the template, or remove it.") from None
+
+
+def unbroken(text: str) -> Markup:
+    """Keeps a minus sign, a currency sign and their digits on one line."""
+    parts = _AMOUNT.split(text)
+    return Markup("").join(
+        Markup('<span class="whole">{}</span>').format(part) if place % 2 else part for place, part in enumerate(parts)
+    )
 
 
 def markdown_text(text: object) -> str:

@@ -1,7 +1,6 @@
 """The sentences of a decision."""
 
 from generator.evaluation.evaluator import Evaluation
-from generator.wording.formats import named
 from generator.wording.names import Names
 
 
@@ -13,8 +12,8 @@ def course(names: Names, evaluation: Evaluation, name: str) -> str:
         return f"{verb} {names.who(name)}"
     if name == "same_as_last":
         return f"expect each {words.period} to be like the last"
-    if name == "always":
-        return f"always say {named(names.dataset.classes[names.cheapest_class])}"
+    if names.dataset.classes:
+        return names.who(name).replace("always saying", "always say", 1)
     word = words.yes if name == "always_yes" else words.no
     return f"always say {word}" if word.lower() in ("yes", "no") else f"treat every {words.row} as {word}"
 

@@ -18,9 +18,22 @@ class Amounts:
         sign = MINUS if amount < 0 and text != "0" else ""
         if self._is_currency_sign:
             return f"{sign}{unit}{text}{'0' if text[-2:-1] == '.' else ''}"
-        if text == "1" and re.fullmatch(r"[a-z]{2,}[^s]s", unit):
-            unit = unit[:-3] + "y" if unit.endswith("ies") else unit[:-1]
-        return f"{sign}{text} {unit}".strip()
+        return f"{sign}{text} {self._singular if text == '1' else unit}".strip()
+
+    @property
+    def around(self) -> tuple[str, str]:
+        """What stands before and after a number."""
+        return (self.unit, "") if self._is_currency_sign else ("", self.unit)
+
+    @property
+    def for_the_script(self) -> dict[str, object]:
+        return {"unit": [*self.around, self._singular]}
+
+    @property
+    def _singular(self) -> str:
+        if not re.fullmatch(r"[a-z]{2,}[^s]s", self.unit):
+            return self.unit
+        return self.unit[:-3] + "y" if self.unit.endswith("ies") else self.unit[:-1]
 
     def rough(self, amount: float) -> str:
         return self(float(f"{amount:.2g}" if amount >= 1 else f"{amount:.1g}"))

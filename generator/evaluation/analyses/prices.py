@@ -22,6 +22,9 @@ class PriceMap(NamedTuple):
     # What keeping today's cheapest rule loses, if a miss really costs half or double.
     regret_at_half: float
     regret_at_double: float
+    # The best bet at those two prices.
+    use_at_half: str
+    use_at_double: str
     metric_to_watch: Literal["accuracy", "recall", "precision"]
 
 
@@ -35,7 +38,8 @@ def price_map(evaluator: Evaluator, costs: Costs) -> PriceMap:
 
     stops = [_at_price(evaluator.at(each)) for each in costs.stops(as_multiples=not is_flat)]
     crossings = (counts.fp / counts.tp, counts.tn / counts.fn) if is_flat and all(counts) else None
-    return PriceMap(stops, crossings, regret(0.5), regret(2), _metric_to_watch(evaluation))
+    half, double = (evaluator.at(costs.with_miss(costs.miss * factor)).decision.use for factor in (0.5, 2))
+    return PriceMap(stops, crossings, regret(0.5), regret(2), half, double, _metric_to_watch(evaluation))
 
 
 def _cheapest(evaluation: Evaluation) -> str:

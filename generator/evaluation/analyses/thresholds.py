@@ -30,6 +30,8 @@ class Thresholds(NamedTuple):
     at_half: AtThreshold | None
     per_row_bill: float | None
     is_logarithmic: bool
+    # The listed thresholds with the two prices swapped, where the author listed them.
+    swapped: list[AtThreshold]
 
 
 def full_sweep(ranking: Ranking, scale: Scale, candidates: Candidates, chosen: float | None) -> Sweep:
@@ -41,10 +43,11 @@ def thresholds(evaluator: Evaluator, evaluation: Evaluation, scale: Scale, candi
     ranking = evaluator.ranking(name, choosing=True)
     sweep = full_sweep(ranking, scale, candidates, rule.threshold)
     listed, steps = (
-        _sweep(ranking, _coarse_grid(ranking, scale, about), candidates, rule.threshold).priced(costs)
+        _sweep(ranking, _coarse_grid(ranking, scale, about, rule.threshold), candidates, rule.threshold).priced(costs)
         for about in (10, 20)
     )
     has_amounts = ranking.cases.stake is not None and amounts_known_beforehand(ranking.cases)
+    is_swappable = candidates and ranking.cases.stake is None and costs.miss != costs.false_yes
     per_row = BreakEven(per_row=True).rule(costs)
     return Thresholds(
         listed,
@@ -56,6 +59,7 @@ def thresholds(evaluator: Evaluator, evaluation: Evaluation, scale: Scale, candi
         ranking.at([0.5]).priced(costs)[0] if scale == "probability" and rule.threshold != 0.5 else None,
         evaluator.bill(name, per_row, costs, choosing=True) if scale == "probability" and has_amounts else None,
         scale == "probability" and ranking.is_rare,
+        ranking.at(candidates).priced(Costs(costs.matrix.T)) if is_swappable else [],
     )
 
 
@@ -71,12 +75,16 @@ def _sweep(ranking: Ranking, grid: Floats, candidates: Candidates, chosen: float
     return ranking.at(candidates or np.unique(grid if chosen is None else [*grid, chosen]))
 
 
-def _coarse_grid(ranking: Ranking, scale: Scale, about: int) -> Floats:
+def _coarse_grid(ranking: Ranking, scale: Scale, about: int, chosen: float | None) -> Floats:
     grid = ranking.grid(scale)
     if scale != "probability":
         return grid[:: len(grid) // about + 1]
     if ranking.is_rare:
         return np.array([value for value in grid[:-1] if f"{value:.1e}"[:3] in ("1.0", "2.0", "5.0")])
+    if ranking.yes.size < 0.1 * ranking.cases.size or (chosen or 1) < 0.1:
+        # Where yes is rare or dear, the thresholds that matter lie below a tenth.
+        low = [0.005, 0.01, 0.02, 0.03, 0.05, 0.07] if about == 10 else grid[1:10]
+        return np.array([*low, *([0.1, 0.15, 0.2, 0.3, 0.5, 0.7] if about == 10 else grid[10:-1:5])])
     return grid[100 // about : -1 : 100 // about]
 
 

@@ -3,7 +3,7 @@
 from generator.evaluation.analyses.calibration import Calibration
 from generator.figures.cells import metric_cell
 from generator.figures.chart import Chart, Dot, Line, share_axis
-from generator.figures.figure import Block, Cell, Figure, Folded, Missing, Row, Table, Text
+from generator.figures.figure import ENOUGH_FOR_DETAIL, Block, Cell, Figure, Folded, Missing, Row, Table, Text
 from generator.pipeline.study import Scored
 from generator.wording import formats
 from generator.wording.formats import fixed, number, percent, sentence
@@ -41,13 +41,15 @@ def calibration(study: Scored, words: Words) -> Figure | Missing | None:
     )
     if abs(parts.blur) >= 0.5 * 10**-places:
         note += f", with {fixed(parts.blur, places)} from differences inside the bins"
+    table = Table(["It said", sentence(f"turned out {words.yes}"), "Share"], rows)
     body: list[Block] = [
-        Text(f"Probabilities are calibrated when, of the {words.rows} given 70%, about 70% turn out {words.yes}."),
+        Text(f"Of the {words.rows} given 70%, about 70% should turn out {words.yes}. This counts all {number(size)}."),
         Chart("Stated chance against what happened", x, y, lines, dots),
-        Folded("The numbers", [Table(["It said", sentence(f"turned out {words.yes}"), "Share"], rows)]),
-        Text(f"{note}.", "note"),
+        Folded("The numbers", [table, Text(f"{note}.", "note")] if study.cases.rarer >= ENOUGH_FOR_DETAIL else [table]),
     ]
-    return Figure("calibration", _finding(study, words), body, _face_value(parts, study, words))
+    # A model's probabilities are only a means to its threshold; a log's are its author's claims.
+    is_off = bool(study.faults(name).kinds) and not study.dataset.models
+    return Figure("calibration", _finding(study, words), body, _face_value(parts, study, words), stands_out=is_off)
 
 
 def miscalibration(study: Scored, words: Words, name: str) -> str:

@@ -1,9 +1,11 @@
 """The confusion matrix in the dataset's own words, with its bill."""
 
+from dataclasses import replace
+
 from generator.evaluation.costs import Costs
 from generator.evaluation.evaluator import Evaluation
 from generator.evaluation.metrics import Matrix
-from generator.figures.common.scope import how_scored, scope
+from generator.figures.common.scope import how_scored
 from generator.figures.figure import Block, Figure, Icons, MatrixCell, Text, WordedMatrix
 from generator.pipeline.study import Scored
 from generator.wording.formats import exact, lowered, number, sentence
@@ -12,23 +14,43 @@ from generator.wording.words import Words
 _MOST_ICONS = 100
 
 
-def two_bills(evaluation: Evaluation) -> tuple[float, float]:
-    """The chosen predictor's bill for false alarms, and for misses."""
-    bills = evaluation.best.bills(evaluation.costs)
+def two_bills(evaluation: Evaluation, name: str | None = None) -> tuple[float, float]:
+    """A predictor's bill for false alarms, and for misses; by default the chosen one's."""
+    bills = evaluation[name or evaluation.chosen].bills(evaluation.costs)
     return bills[0, 1], bills[1, 0]
 
 
 def matrix(study: Scored, words: Words, evaluation: Evaluation | None = None) -> Figure:
     evaluation = evaluation or study.evaluation
-    counts, bills = evaluation.best.matrix, two_bills(evaluation)
+    counts, bills = evaluation[evaluation.shown].matrix, two_bills(evaluation, evaluation.shown)
     worded = worded_matrix(study, counts, *bills, evaluation.costs)
     body: list[Block] = [worded]
     if counts.size <= _MOST_ICONS:
         groups = [(cell.key, count, cell.words) for cell, count in zip(worded.cells, counts, strict=True) if count]
         body.append(Icons(groups[::-1]))
-    if study.whole is not study or study.dataset.models:
-        body.append(Text(f"{scope(study)}. {how_scored(study)}".strip(), "note"))
-    return Figure("matrix", found(counts, words), body, bill_line(counts, *bills, words))
+    title = found(counts, words, sentence(study.names.who(evaluation.shown)))
+    return Figure("matrix", title, [*body, *_how_scored(study)], bill_line(counts, *bills, words))
+
+
+def matrix_with_blanks(study: Scored, evaluation: Evaluation) -> Figure:
+    words, counts = study.words, evaluation.best.matrix
+    worded = worded_matrix(study, counts, 0, 0, evaluation.costs)
+    tn, fp, fn, tp = (replace(cell, count=f"⟦{cell.key}⟧") for cell in worded.cells)
+    fp = replace(
+        fp,
+        words="⟦fp?false alarm?false alarms⟧",
+        price=_priced(study, "false_yes", exact(study.costs.false_yes), "⟦$false⟧"),
+    )
+    fn = replace(fn, price=_priced(study, "miss", "⟦price⟧", "⟦$missed⟧"))
+    blank = replace(worded, cells=(tn, fp, fn, tp), column_totals=("⟦calm⟧", "⟦alarms⟧"))
+    who = sentence(study.names.who(evaluation.shown))
+    title = f"{who} found ⟦tp⟧ of the {number(counts.yeses)} that turned out {words.yes}"
+    cost = "Its misses cost ⟦$missed⟧ and its false alarms ⟦$false⟧: ⟦$bill⟧ in all."
+    return Figure("matrix", f"{title}, with ⟦fp⟧ {fp.words}", [blank, *_how_scored(study)], cost)
+
+
+def _how_scored(study: Scored) -> list[Text]:
+    return [Text(how, "note")] if (how := how_scored(study)) else []
 
 
 def all_rows(study: Scored, words: Words) -> Figure | None:
@@ -44,24 +66,23 @@ def all_rows(study: Scored, words: Words) -> Figure | None:
     return Figure("all-rows", title, body, f"On the whole file: {lowered(bill_line(counts, *bills, words))}")
 
 
-def found(counts: Matrix, words: Words) -> str:
+def found(counts: Matrix, words: Words, who: str = "It") -> str:
     alarms = words.false_alarms(counts.fp)
     if not counts.yeses:
-        return f"No {words.row} turned out {words.yes}, and it raised {alarms}"
+        return f"No {words.row} turned out {words.yes}, and {lowered(who)} raised {alarms}"
     share = f"found {number(counts.tp) if counts.tp else 'none'} of the {number(counts.yeses)}"
     if counts.yeses == 1:
         share = f"{'found' if counts.tp else 'missed'} the one"
     elif not counts.fn:
         share = f"found all {number(counts.yeses)}"
-    return f"It {share} that turned out {words.yes}, with {alarms}"
+    return f"{who} {share} that turned out {words.yes}, with {alarms}"
 
 
 def worded_matrix(study: Scored, counts: Matrix, false_bill: float, miss_bill: float, costs: Costs) -> WordedMatrix:
     words, alarms = study.words, "false alarm" if counts.fp == 1 else "false alarms"
 
     def priced(key: str, bill: float) -> str:
-        by_column = f"cost.{key}" in study.dataset.columns
-        return f"costing {words.money(bill)}" if by_column else f"× {exact(getattr(costs, key))} = {words.money(bill)}"
+        return _priced(study, key, exact(getattr(costs, key)), words.money(bill))
 
     cells = (
         MatrixCell("tn", number(counts.tn), f"rightly {words.no}"),
@@ -78,6 +99,10 @@ def worded_matrix(study: Scored, counts: Matrix, false_bill: float, miss_bill: f
         (number(counts.size - counts.alarms), number(counts.alarms)),
         number(counts.size),
     )
+
+
+def _priced(study: Scored, key: str, price: str, bill: str) -> str:
+    return f"costing {bill}" if f"cost.{key}" in study.dataset.columns else f"× {price} = {bill}"
 
 
 def bill_line(counts: Matrix, false_bill: float, miss_bill: float, words: Words) -> str:

@@ -1,26 +1,30 @@
 """The cheapest rule at every price, for people who cannot state their prices exactly."""
 
-import re
 from itertools import groupby
 
 from generator.evaluation.analyses.prices import AtPrice
-from generator.evaluation.costs import Costs
-from generator.figures.binary.matrix import matrix
-from generator.figures.common.decision import decision
-from generator.figures.common.verdict import against, verdict
-from generator.figures.figure import Bar, Cell, Control, Figure, Row, Stop, Table, Text
+from generator.figures.figure import Bar, Cell, Figure, Row, Table, Text
 from generator.pipeline.study import Scored
-from generator.wording.formats import counted, exact, number, percent, sentence
+from generator.wording.advice import course
+from generator.wording.formats import exact, number, percent, sentence
 from generator.wording.words import Words
 
 
-def price_control(study: Scored, words: Words) -> Control:
-    assert study.price_map
-    stops, tried = [], [stop.costs for stop in study.price_map.stops]
-    for costs in tried:
-        figures = [make(study, words, study.evaluator.at(costs)) for make in (decision, against, verdict, matrix)]
-        stops.append(Stop(_price(study, costs), f"{_position(study, costs):.6g}", [each for each in figures if each]))
-    return Control("miss", "A miss costs", stops, tried.index(study.costs))
+def flip(study: Scored, words: Words) -> Figure | None:
+    """Only where the advice changes within half or double the stated price."""
+    found, use = study.price_map, study.evaluation.decision.use
+    assert found
+    others = {"half": (0.5, found.use_at_half), "twice": (2, found.use_at_double)}
+    if not (changes := {how: change for how, change in others.items() if change[1] != use}):
+        return None
+    body, costs = [], []
+    for factor, name in changes.values():
+        there = study.evaluator.at(study.costs.with_miss(study.costs.miss * factor))
+        price, bills = study.names.price("miss", there.costs), [words.money(there.bill(each)) for each in (name, use)]
+        body.append(Text(f"If a miss costs {price}, the best bet is to {course(study.names, there, name)}."))
+        costs.append(f"At {price}, {study.names.who(name)} costs {bills[0]} and {study.names.who(use)} {bills[1]}.")
+    title = f"The advice changes if a miss costs {' or '.join(changes)} as much"
+    return Figure("price-flip", title, body, " ".join(costs), stands_out=True)
 
 
 def price_map(study: Scored, words: Words) -> Figure:
@@ -73,22 +77,4 @@ def _advice(study: Scored, stop: AtPrice) -> Row:
 
 
 def _prices(study: Scored, run: list[AtPrice]) -> str:
-    first, last = _price(study, run[0].costs), _price(study, run[-1].costs)
-    return last if len(run) == 1 else f"{re.sub(r'( of a)? false alarms?$', '', first)} to {last}"
-
-
-def _position(study: Scored, costs: Costs) -> float:
-    if study.cases.stake is not None:
-        return costs.miss / (study.costs.miss or 1)
-    return costs.miss / costs.false_yes if costs.false_yes else float("inf")
-
-
-def _price(study: Scored, costs: Costs) -> str:
-    position = _position(study, costs)
-    if study.cases.stake is not None:
-        return study.names.price("miss", costs)
-    if not costs.false_yes:
-        return f"{study.names.price('miss', costs)}, with false alarms free"
-    if 0 < position < 1 and abs(1 / position - round(1 / position)) < 1e-6:
-        return f"1/{round(1 / position)} of a false alarm"
-    return f"{position:.4g} false alarms" if position != 1 and position < 1000 else counted(position, "false alarm")
+    return " to ".join(dict.fromkeys(study.names.price("miss", stop.costs) for stop in (run[0], run[-1])))

@@ -42,7 +42,7 @@ def cost_by_threshold(study: Scored, words: Words) -> Figure | Missing:
         why = f"Each {words.row} has its own break-even point, from its own amount. "
         why += "The chart shows what one threshold for all would cost."
     text = f"At or above the threshold, it says {words.yes}. A lower one misses less and raises more false alarms."
-    body: list[Block] = [Text(f"{text} {why}"), _chart(study, words, sweep), _table(study, words, sweep.listed)]
+    body: list[Block] = [Text(f"{text} {why}"), _chart(study, words, sweep), _table(study, words, sweep)]
     line = f"The chosen rule costs {words.money(own)} on these {words.cases(study.folds.choosing.size)}"
     if (cheapest := sweep.cheapest).bill < own * (1 - 1e-9):
         line += f"; with hindsight, {_label(study, cheapest.threshold)} would have cost {words.money(cheapest.bill)}"
@@ -60,7 +60,14 @@ def cost_by_threshold(study: Scored, words: Words) -> Figure | Missing:
             Text(f"A threshold for each amount would have cost less here, {words.money(sweep.per_row_bill)}: {how}.")
         )
     body.append(Text(_stability(study, words, sweep), "note"))
-    return Figure("thresholds", sentence(study.names.rule(rule, name, study.costs)), body, line)
+    title = sentence(study.names.rule(rule, name, study.costs))
+    if sweep.swapped:
+        other = min(sweep.swapped[::-1], key=lambda at: at.bill)
+        label, bill = _label(study, other.threshold), words.money(other.bill)
+        line += f" With the prices the other way round, {label} is cheapest, at {bill}."
+        title = f"Of these {len(sweep.listed)} thresholds, {_label(study, cheapest.threshold)} is cheapest"
+    # An author who lists thresholds wants them seen.
+    return Figure("thresholds", title, body, line, stands_out=bool(study.settings.candidates))
 
 
 def threshold_control(study: Scored, words: Words) -> Control | None:
@@ -117,7 +124,8 @@ def _chart(study: Scored, words: Words, sweep: Thresholds) -> Chart:
     return Chart("The bill at each threshold, and its two parts", x, y, lines, dots)
 
 
-def _table(study: Scored, words: Words, listed: list[AtThreshold]) -> Table:
+def _table(study: Scored, words: Words, sweep: Thresholds) -> Table:
+    listed = sweep.listed
     rows: list[Row] = []
     for at in listed:
         tn, fp, fn, tp = map(number, at.matrix)
@@ -126,6 +134,11 @@ def _table(study: Scored, words: Words, listed: list[AtThreshold]) -> Table:
             [_label(study, at.threshold), *cells, percent(at.matrix.accuracy, at.matrix.size), words.money(at.bill)]
         )
     headers = ["Threshold", f"Rightly {words.no}", "False alarms", "Missed", "Caught", "Accuracy", "Bill"]
+    if sweep.swapped:
+        headers, rows = (
+            [*headers, "Prices swapped"],
+            [[*row, words.money(at.bill)] for row, at in zip(rows, sweep.swapped, strict=True)],
+        )
     marked = [index for index, at in enumerate(listed) if at.threshold == study.evaluation.best.rule.threshold]
     return Table(headers, rows, marked=marked)
 

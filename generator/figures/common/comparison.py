@@ -5,7 +5,7 @@ import numpy as np
 from generator.evaluation.analyses.disagreement import only_right
 from generator.evaluation.evaluator import Evaluation
 from generator.figures.cells import ranged_bar
-from generator.figures.figure import Block, Cell, Figure, Row, Table, Text
+from generator.figures.figure import ENOUGH_FOR_DETAIL, Block, Cell, Figure, Row, Table, Text
 from generator.pipeline.study import Scored
 from generator.wording.formats import counted, number, percent, plural, ratio, sentence, times
 from generator.wording.words import Words
@@ -81,7 +81,7 @@ def disagreement(study: Scored, words: Words) -> Figure | None:
         rows.append(["Both were wrong, in different ways", number(found.both_wrong), "–", "–"])
     headers = ["Where they differ", sentence(words.rows), "Cost to the other", "Rows in the file"]
     body: list[Block] = [Table(headers, rows, "wordy")]
-    if found.p_value is not None:
+    if found.p_value is not None and cases.rarer >= ENOUGH_FOR_DETAIL:
         value = "p < 0.001" if found.p_value < 0.001 else f"p = {found.p_value:.3f}"
         areas = {name: study.metrics(name)["roc_auc"].number for name in (own, other)}
         ahead = who(max(areas, key=areas.__getitem__)) if found.p_value < 0.05 else "neither clearly"

@@ -15,7 +15,8 @@ def decision(study: Scored, words: Words, evaluation: Evaluation | None = None) 
     body: list[Block] = []
     if found.use in evaluation.predictors and rule.kind != "answers":
         body.append(Text(f"{sentence(study.names.rule(rule, found.use, evaluation.costs))}.", "advice"))
-    body += [how_sure(evaluation), Text(_evidence(study, words, evaluation)), *_cautions(study, evaluation)]
+    bills = (words.money(evaluation.bill(name)) for name in compared(evaluation))
+    body += [how_sure(evaluation), Text(_evidence(study, evaluation, *bills)), *cautions(study, evaluation)]
     cost = risk(words, evaluation)
     if not evaluation.is_settled:
         more = "are worth having: they could save up to that much" if found.wants_more_rows else "would save little"
@@ -23,10 +24,23 @@ def decision(study: Scored, words: Words, evaluation: Evaluation | None = None) 
     return Figure("decision", headline(study, evaluation), body, cost)
 
 
-def card(study: Scored, words: Words) -> Figure:
-    evaluation = study.evaluation
-    body = [how_sure(evaluation), Text(_evidence(study, words, evaluation)), *_cautions(study, evaluation)]
-    return Figure("card", headline(study, evaluation), body, risk(words, evaluation))
+def decision_with_blanks(study: Scored, evaluation: Evaluation) -> Figure:
+    """For prices near this evaluation's."""
+    use, price = evaluation.decision.use, study.names.price("miss", evaluation.costs)
+    note = Text(f"The chance and the risk are those of the nearest computed price, {price}.⟦rule_note⟧", "note")
+    body = [
+        Text("⟦rule⟧", "advice"),
+        how_sure(evaluation),
+        Text(_evidence(study, evaluation, "⟦$use⟧", "⟦$other⟧")),
+        note,
+    ]
+    return Figure("decision", f"Best bet: {course(study.names, evaluation, use)}", body, risk(study.words, evaluation))
+
+
+def compared(evaluation: Evaluation) -> tuple[str, str]:
+    """The course to take, and the one that the reader is most likely to weigh against it."""
+    use = evaluation.decision.use
+    return use, (evaluation.in_use or evaluation.verdict.against) if use == evaluation.chosen else evaluation.chosen
 
 
 def headline(study: Scored, evaluation: Evaluation) -> str:
@@ -46,27 +60,24 @@ def risk(words: Words, evaluation: Evaluation) -> str:
     return f"The risk that this advice is wrong adds {amount} to the bill for the next {cases}."
 
 
-def _evidence(study: Scored, words: Words, evaluation: Evaluation) -> str:
-    """The bill of the course to take, and of the one that the reader is most likely to weigh against it."""
-    use, who = evaluation.decision.use, study.names.who
-    other = (evaluation.in_use or evaluation.verdict.against) if use == evaluation.chosen else evaluation.chosen
-    own, others = (words.money(evaluation.bill(name)) for name in (use, other))
-    return f"{scope(study)}, {who(use)} cost {own} and {who(other)} cost {others}."
+def _evidence(study: Scored, evaluation: Evaluation, own_bill: str, other_bill: str) -> str:
+    use, other = map(study.names.who, compared(evaluation))
+    return f"{scope(study)}, {use} cost {own_bill} and {other} cost {other_bill}."
 
 
-def _cautions(study: Scored, evaluation: Evaluation) -> list[Text]:
-    found, words, who, cautions = evaluation.decision, study.words, study.names.who, []
+def cautions(study: Scored, evaluation: Evaluation) -> list[Text]:
+    found, words, who, lines = evaluation.decision, study.words, study.names.who, []
     cheapest = min([found.use, *evaluation.predictors, *evaluation.baselines], key=evaluation.bill)
     if found.is_near_tie:
         stake = words.money.rough(found.at_stake)
-        cautions.append(f"It is a near tie with {who(found.runner_up)}. Either will do; at most {stake} is at stake.")
+        lines.append(f"It is a near tie with {who(found.runner_up)}. Either will do; at most {stake} is at stake.")
     elif evaluation.bill(cheapest) < evaluation.bill(found.use):
         hidden = f"these {words.rows} are too few to rule out mistakes that would make it dearer"
-        cautions.append(f"{sentence(who(cheapest))} cost less here, but {hidden}.")
+        lines.append(f"{sentence(who(cheapest))} cost less here, but {hidden}.")
     for name in evaluation.shown_controls:
         if evaluation.bill(name) <= evaluation.bill(found.use):
-            cautions.append(f"{sentence(who(name))}, with no model, cost {words.money(evaluation.bill(name))}.")
+            lines.append(f"{sentence(who(name))}, with no model, cost {words.money(evaluation.bill(name))}.")
     if study.dataset.leaks and found.use in evaluation.predictors:
         leaks = joined([named(leak) for leak in study.dataset.leaks])
-        cautions.append(f"This holds only if {leaks} will be known when the prediction is made.")
-    return [Text(caution) for caution in cautions]
+        lines.append(f"This holds only if {leaks} will be known when the prediction is made.")
+    return [Text(line) for line in lines]

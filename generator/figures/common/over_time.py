@@ -26,7 +26,13 @@ def cost_over_time(study: Scored, words: Words) -> Figure | Missing:
     if timeline.drift.above_zero or timeline.drift.below_zero:
         trend = "is rising" if timeline.drift.above_zero else "is falling"
     chart = _chart(timeline, labels, words, is_series)
-    return Figure("over-time", f"The cost {trend} over time", [chart, table], _cost(timeline, labels, words))
+    return Figure(
+        "over-time",
+        f"The cost {trend} over time",
+        [chart, table],
+        _cost(timeline, labels, words),
+        stands_out=study.is_worsening,
+    )
 
 
 def _chart(timeline: Timeline, labels: list[str], words: Words, is_series: bool) -> Chart:

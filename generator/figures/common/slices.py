@@ -1,11 +1,15 @@
 """Which parts of the cases make the bill."""
 
+from dataclasses import replace
+
 from generator.evaluation.analyses.slices import FEWEST_CASES, Part, Slices
 from generator.figures.cells import metric_cell, ranged_bar
-from generator.figures.figure import Cell, Figure, Missing, Row, Table, Text
+from generator.figures.figure import Block, Cell, Figure, Folded, Missing, Row, Table, Text
 from generator.pipeline.study import Scored
 from generator.wording.formats import counted, joined, named, number, percent, sentence, shortened
 from generator.wording.words import Words
+
+_MOST_CALLED_OUT = 3
 
 
 def slices(study: Scored, words: Words) -> list[Figure | Missing]:
@@ -56,4 +60,7 @@ def slice_figure(study: Scored, words: Words, figure_id: str, column: str, found
             f"{named(label(lead))} makes {cell.text} of the bill ({cell.note}), or {words.money(lead.bill)}, "
             f"from {percent(lead.cases / size, size)} of the {words.rows}."
         )
-    return Figure(figure_id, title, [table, Text(note, "note")], cost)
+    body: list[Block] = [Folded("Every part", [table, Text(note, "note")])]
+    if marked:
+        body.insert(0, replace(table, rows=[rows[index] for index in marked[:_MOST_CALLED_OUT]], marked=()))
+    return Figure(figure_id, title, body, cost, stands_out=bool(marked))

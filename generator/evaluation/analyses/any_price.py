@@ -1,0 +1,91 @@
+"""The counts and the best bet at many prices of a miss, so that a reader can type their own."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from generator.evaluation.costs import Costs
+from generator.evaluation.evaluator import Evaluation, Evaluator
+from generator.evaluation.metrics import Matrix
+from generator.evaluation.policies import Rule
+
+# The leading digits of the prices that people type, from the finest set to the coarsest.
+_DIGITS = (
+    np.arange(100, 1000, 5),
+    np.arange(100, 1000, 10),
+    np.array([100, 120, 150, 200, 250, *range(300, 1000, 100)]),
+)
+# In units of one rule applied to a short log. A coarser set is used where a finer one would take longer.
+_MOST_WORK, _ROWS_TO_A_UNIT = 1_500, 10_000
+
+
+class Counted(NamedTuple):
+    """One rule's mistakes. Its bill is the stake missed times the price of a miss, plus the bill for false alarms."""
+
+    rule: Rule
+    matrix: Matrix
+    missed_stake: float
+    false_bill: float
+
+
+class AnyPrice(NamedTuple):
+    costs: Costs
+    use: str
+    options: dict[str, Counted]
+
+
+def any_price(evaluator: Evaluator, stops: list[Evaluation]) -> list[AnyPrice]:
+    """The best bet is found as at the stops, from each bill and its allowance for mistakes not yet seen."""
+    first, misses = stops[-1], [stop.costs.miss for stop in stops]
+    wanted = {name for stop in stops for name in (stop.chosen, stop.in_use, stop.decision.use)}
+    names = [name for name in (*first.baselines, *first.predictors) if name in wanted or name in first.baselines]
+    prices = _typeable(evaluator, first, names, misses)
+    allowances = {
+        name: np.interp(prices, misses, [stop.allowances.get(name, np.inf) for stop in stops]) for name in names
+    }
+    found = []
+    counted: dict[str, Counted] = {}
+    for place, price in enumerate(prices):
+        costs = first.costs.with_miss(price)
+        options = {name: _counted(evaluator, first, name, costs, counted) for name in names}
+        expected = {
+            name: each.missed_stake * price + each.false_bill + np.nan_to_num(allowances[name][place], nan=np.inf)
+            for name, each in options.items()
+            if name in first.baselines or each.rule.constant is None
+        }
+        found.append(AnyPrice(costs, min(expected, key=expected.__getitem__), options))
+    return found
+
+
+def _typeable(evaluator: Evaluator, evaluation: Evaluation, names: list[str], stops: list[float]) -> list[float]:
+    rounds, work = len(evaluator.folds.rounds), 0.0
+    for name in set(names) & set(evaluation.predictors):
+        needs_every_row = rounds or evaluation[name].rule.kind == "per_row"
+        work += (1 + rounds) * (3 if evaluator.policies[name].picks else 1)
+        work += len(evaluation.cases) / _ROWS_TO_A_UNIT if needs_every_row else 0
+    low, high = min(filter(None, stops)), max(stops)
+    powers = range(int(np.floor(np.log10(low))) - 2, int(np.ceil(np.log10(high))) - 1)
+    for digits in _DIGITS:
+        prices = [price for power in powers for each in digits if low <= (price := float(f"{each}e{power}")) <= high]
+        if len(prices) * work <= _MOST_WORK or (digits is _DIGITS[-1] and len(prices) * work <= 3 * _MOST_WORK):
+            return sorted({*prices, *stops})
+    return sorted(set(stops))
+
+
+def _counted(
+    evaluator: Evaluator, evaluation: Evaluation, name: str, costs: Costs, known: dict[str, Counted]
+) -> Counted:
+    """`known` keeps the answers that no price can change."""
+    if name in known:
+        return known[name]
+    if name in evaluation.predictors and not evaluator.folds.rounds:
+        rule = evaluator.policies[name].rule(costs)
+        if rule.cutoff is not None:
+            at = evaluator.ranking(name).at([rule.cutoff]).priced(Costs.yes_no(1, costs.false_yes))[0]
+            return Counted(rule, at.matrix, at.miss_bill, at.false_bill)
+    answers = evaluator.answers(name, costs) if name in evaluation.predictors else evaluation[name]
+    bills = answers.bills(Costs.yes_no(1, costs.false_yes))
+    counted = Counted(answers.rule, answers.matrix, float(bills[1, 0]), float(bills[0, 1]))
+    if name in evaluation.baselines or answers.rule.kind == "answers":
+        known[name] = counted
+    return counted
