@@ -85,7 +85,7 @@ class SeriesStudy(Scored):
     def next_call(self) -> NextCall | None:
         if self.replay is None:
             return None
-        (replay, cases), questions, name = self.walk, self.dataset.questions, self.replay.cheapest
+        (replay, cases), questions, name = self.walk, self.dataset.questions, self.evaluation.decision.use
         constants = {"always_no": np.zeros(len(cases), bool), "always_yes": np.ones(len(cases), bool)}
         said = (constants | cases.baselines | replay.said_at(questions.panel.last, cases))[name]
         names = [questions.panel.names[code] for code in questions.entity[cases.origin]]

@@ -15,6 +15,8 @@ def course(names: Names, evaluation: Evaluation, name: str) -> str:
     if names.dataset.classes:
         return names.who(name).replace("always saying", "always say", 1)
     word = words.yes if name == "always_yes" else words.no
+    if names.dataset.series:
+        return f"always forecast {word}"
     return f"always say {word}" if word.lower() in ("yes", "no") else f"treat every {words.row} as {word}"
 
 

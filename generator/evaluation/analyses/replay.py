@@ -64,8 +64,9 @@ class Call(NamedTuple):
 
 
 class NextCall(NamedTuple):
-    """By the rule with the cheapest record. There are no calls while that record lacks blocks, yeses or noes."""
+    """By the advised rule. There are no calls while its record lacks blocks, yeses or noes."""
 
+    follows: str
     lacks: dict[str, int]
     calls: list[Call]
     cost_of_a_yes: Estimate
@@ -76,7 +77,7 @@ def record(evaluation: Evaluation, steps: Codes, labels: list[str]) -> Record:
     running = {
         name: np.cumsum(np.bincount(steps, evaluation.losses(name).each)).tolist() for name in evaluation.everyone
     }
-    # Baselines come first, so that a model has to be cheaper to be followed.
+    # Baselines come first, so that a model has to be cheaper to win.
     return Record(labels, running, min([*evaluation.baselines, *evaluation.predictors], key=evaluation.bill))
 
 
@@ -103,4 +104,4 @@ def next_call(
 
     tn, fp, fn, tp = range(4)
     costs = expected_cost(evaluation.costs.false_yes, fp, tp), expected_cost(evaluation.costs.miss, fn, tn)
-    return NextCall(lacks, [] if lacks else calls, *costs)
+    return NextCall(name, lacks, [] if lacks else calls, *costs)

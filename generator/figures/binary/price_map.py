@@ -22,7 +22,8 @@ def flip(study: Scored, words: Words) -> Figure | None:
         there = study.evaluator.at(study.costs.with_miss(study.costs.miss * factor))
         price, bills = study.names.price("miss", there.costs), [words.money(there.bill(each)) for each in (name, use)]
         body.append(Text(f"If a miss costs {price}, the best bet is to {course(study.names, there, name)}."))
-        costs.append(f"At {price}, {study.names.who(name)} costs {bills[0]} and {study.names.who(use)} {bills[1]}.")
+        cheaper, advised = study.names.who(name), study.names.who(use)
+        costs.append(f"With a miss at {price}, the bill is {bills[0]} for {cheaper} and {bills[1]} for {advised}.")
     title = f"The advice changes if a miss costs {' or '.join(changes)} as much"
     return Figure("price-flip", title, body, " ".join(costs), stands_out=True)
 

@@ -30,15 +30,14 @@ def card(study: Scored, words: Words) -> Figure:
 
 
 def _calls(study: SeriesStudy, words: Words) -> tuple[str, list[Block]] | None:
-    if study.next_call is None or not (calls := study.next_call.calls) or study.replay is None:
+    if study.next_call is None or not (calls := study.next_call.calls):
         return None
     questions, called = study.dataset.questions, [each.entity for each in calls if each.call]
     target = questions.panel.calendar.label(questions.panel.last + questions.horizon)
-    by = f"The calls follow {study.names.who(study.replay.cheapest)}, which was cheapest when replayed."
     if len(calls) == 1:
-        return f"{target} is called {words.yes if called else words.no}", [Text(by)]
+        return f"{target} is called {words.yes if called else words.no}", []
     more = [f"{len(called) - _MOST_NAMED} more"] if len(called) > _MOST_NAMED else []
-    body: list[Block] = [Text(f"{joined(called[:_MOST_NAMED] + more)}. {by}" if called else by)]
+    body: list[Block] = [Text(f"{joined(called[:_MOST_NAMED] + more)}.")] if 0 < len(called) < len(calls) else []
     if len(calls) <= _MOST_ICONS:
         groups = [("called", len(called), words.yes), ("tn", len(calls) - len(called), words.no)]
         body.insert(0, Icons([group for group in groups if group[1]]))

@@ -19,8 +19,7 @@ def decision(study: Scored, words: Words, evaluation: Evaluation | None = None) 
     body += [how_sure(evaluation), Text(_evidence(study, evaluation, *bills)), *cautions(study, evaluation)]
     cost = risk(words, evaluation)
     if not evaluation.is_settled:
-        more = "are worth having: they could save up to that much" if found.wants_more_rows else "would save little"
-        cost += f" More {words.rows} {more}."
+        cost += f" More {words.rows} {'are worth having' if found.wants_more_rows else 'would save little'}."
     return Figure("decision", headline(study, evaluation), body, cost)
 
 
@@ -49,20 +48,26 @@ def headline(study: Scored, evaluation: Evaluation) -> str:
 
 
 def how_sure(evaluation: Evaluation) -> Text:
-    chance = evaluation.decision.chance
-    return Text(f"{sentence(odds(chance))} that this is the cheapest course.", "sure", meter=chance)
+    chance, courses = evaluation.decision.chance, len(evaluation.allowances)
+    # Under even odds, a reader wonders why it is the best bet at all.
+    among = f"cheapest of {courses} courses" if chance < 0.55 and courses > 2 else "cheapest course"
+    return Text(f"{sentence(odds(chance))} that this is the {among}.", "sure", meter=chance)
 
 
 def risk(words: Words, evaluation: Evaluation) -> str:
     regret, cases = evaluation.decision.regret, words.cases(evaluation.cases.size)
-    is_slight = regret <= 0.005 * evaluation.bill(evaluation.decision.use) or regret < 0.005
-    amount = "next to nothing" if is_slight else f"about {words.money.rough(regret)}"
-    return f"The risk that this advice is wrong adds {amount} to the bill for the next {cases}."
+    if regret <= 0.005 * evaluation.bill(evaluation.decision.use) or regret < 0.005:
+        return f"The risk of this advice being wrong costs next to nothing over the next {cases}."
+    amount = words.money.rough(regret)
+    return f"This advice could be wrong. On average, that risk costs about {amount} over the next {cases}."
 
 
 def _evidence(study: Scored, evaluation: Evaluation, own_bill: str, other_bill: str) -> str:
-    use, other = map(study.names.who, compared(evaluation))
-    return f"{scope(study)}, {use} cost {own_bill} and {other} cost {other_bill}."
+    use, other = (
+        f"{study.names.who(name)} {'cost' if name in evaluation.predictors else 'would have cost'}"
+        for name in compared(evaluation)
+    )
+    return f"{scope(study)}, {use} {own_bill}. {sentence(other)} {other_bill}."
 
 
 def cautions(study: Scored, evaluation: Evaluation) -> list[Text]:

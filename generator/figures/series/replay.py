@@ -59,12 +59,15 @@ def next_call(study: SeriesStudy, words: Words) -> Figure | None:
     for entity, value, chance, call in found.calls:
         said = Cell(words.yes, tone="strong") if call else Cell(words.no)
         rows.append([entity, fixed(value, 2), *([] if chance is None else [percent(chance)]), said])
-    chances = [f"Chance of {words.yes}"] if study.replay.cheapest in study.dataset.models else []
+    chances = [f"Chance of {words.yes}"] if found.follows in study.dataset.models else []
     headers = [sentence(words.entity), f"In {now}", *chances, f"Call for {target}"]
-    text = (
-        f"The call follows {study.names.who(study.replay.cheapest)}, the rule with the cheapest record in the replay. "
-        f"A call of {words.yes} means worth preparing for at these prices, which is not the same as likely."
-    )
+    text = f"These calls follow the advice. “{sentence(words.yes)}” means worth preparing for, even where unlikely."
+    if (winner := study.replay.cheapest) != found.follows:
+        bills = [words.money(study.replayed.bill(name)) for name in (winner, found.follows)]
+        text += (
+            f" The longer record of {words.dates(study.replayed.cases)} favours {study.names.who(winner)} instead:"
+            f" {bills[0]} against {bills[1]}."
+        )
     body: list[Block] = [Text(text), Table(headers, rows[:_MOST_UNFOLDED])]
     if rest := rows[_MOST_UNFOLDED:]:
         body.append(Folded(f"The other {len(rest)}", [Table(headers, rest)]))
@@ -72,15 +75,15 @@ def next_call(study: SeriesStudy, words: Words) -> Figure | None:
     which = f"{words.yes} for {number(alarms) if alarms else 'none'} of {counted(len(rows), words.entity)}"
     if len(rows) == 1:
         which = words.yes if alarms else words.no
-    counts, priced, record = study.replayed[study.replay.cheapest].matrix, [], []
+    counts, priced, record = study.replayed[found.follows].matrix, [], []
     for word, cost, wrong, right in (
         (words.yes, found.cost_of_a_yes, counts.fp, counts.tp),
         (words.no, found.cost_of_a_no, counts.fn, counts.tn),
     ):
         if wrong + right:
-            priced.append(f"{words.money.ranged(cost)} for each call of {word}")
+            priced.append(f"Expect each call of {word} to cost {words.money.ranged(cost)}.")
             record.append(f"calls of {word} were wrong {times(wrong)} in {number(wrong + right)}")
-    line = f"Acting on it is expected to cost {joined(priced)}. In the replay, {joined(record)}."
+    line = f"In {words.dates(study.replayed.cases)}, {joined(record)}. {' '.join(priced)}"
     return Figure("next-call", f"For {target}, the call is {which}", [*body, *_stale(study, now)], line)
 
 
