@@ -31,7 +31,7 @@ function atPriceOfAMiss({ rows, rules, false_yes, unit }, [price]) {
   const values = { price, tn, fp, fn, tp, calm: tn + fn, alarms: fp + tp, missed: stake * price, false: falseBill };
   Object.assign(values, { bill: stake * price + falseBill, use: useStake * price + useBill, other: otherStake * price + otherBill });
   values.rule = filled(rules[rule], { at, even }, unit);
-  values.rule_note = at === price || !values.rule ? "" : ` The threshold is the one for ${inFull(at)}.`;
+  values.rule_note = at === price ? "" : `The threshold is the one for the nearest computed price, ${inFull(at)}.`;
   return [view, values];
 }
 

@@ -46,7 +46,10 @@ def matrix_with_blanks(study: Scored, evaluation: Evaluation) -> Figure:
     who = sentence(study.names.who(evaluation.shown))
     title = f"{who} found ⟦tp⟧ of the {number(counts.yeses)} that turned out {words.yes}"
     cost = "Its misses cost ⟦$missed⟧ and its false alarms ⟦$false⟧: ⟦$bill⟧ in all."
-    return Figure("matrix", f"{title}, with ⟦fp⟧ {fp.words}", [blank, *_how_scored(study)], cost)
+    body: list[Block] = [blank, *_how_scored(study)]
+    if evaluation[evaluation.shown].rule.kind != "answers":
+        body.append(Text("⟦rule_note⟧", "note"))
+    return Figure("matrix", f"{title}, with ⟦fp⟧ {fp.words}", body, cost)
 
 
 def _how_scored(study: Scored) -> list[Text]:

@@ -26,7 +26,7 @@ def decision(study: Scored, words: Words, evaluation: Evaluation | None = None) 
 def decision_with_blanks(study: Scored, evaluation: Evaluation) -> Figure:
     """For prices near this evaluation's."""
     use, price = evaluation.decision.use, study.names.price("miss", evaluation.costs)
-    note = Text(f"The chance and the risk are those of the nearest computed price, {price}.⟦rule_note⟧", "note")
+    note = Text(f"The chance and the risk are those of the nearest computed price, {price}.", "note")
     body = [
         Text("⟦rule⟧", "advice"),
         how_sure(evaluation),
@@ -75,7 +75,8 @@ def cautions(study: Scored, evaluation: Evaluation) -> list[Text]:
     cheapest = min([found.use, *evaluation.predictors, *evaluation.baselines], key=evaluation.bill)
     if found.is_near_tie:
         stake = words.money.rough(found.at_stake)
-        lines.append(f"It is a near tie with {who(found.runner_up)}. Either will do; at most {stake} is at stake.")
+        tie = f"It is a near tie with {who(found.runner_up)}."
+        lines.append(f"{tie} On this evidence either will do; at most {stake} is at stake.")
     elif evaluation.bill(cheapest) < evaluation.bill(found.use):
         hidden = f"these {words.rows} are too few to rule out mistakes that would make it dearer"
         lines.append(f"{sentence(who(cheapest))} cost less here, but {hidden}.")
