@@ -21,6 +21,8 @@ from generator.evaluation.costs import Costs
 from generator.evaluation.planning import RuleSettings, plan_log
 
 LONG = 20_000
+# The decision's constants were set on seeds up to 3,000. Measure on these, and never tune on them.
+FIRST_SEED = 100_000
 
 
 def skill(random):
@@ -156,7 +158,7 @@ def main(scale="1", *names):
         for name in names or POPULATIONS:
             _, sizes, runs = POPULATIONS[name]
             for size in sizes:
-                seeds = range(int(runs * float(scale)))
+                seeds = range(FIRST_SEED, FIRST_SEED + int(runs * float(scale)))
                 rows[name, size] = summary(pool.map(partial(outcome, name, size), seeds, chunksize=20))
     print(pd.DataFrame(rows).T.round(3).to_string())
 
