@@ -28,7 +28,9 @@ class Decision:
 
 def decide(bills: dict[str, Floats], expected: dict[str, float]) -> Decision:
     """`bills` holds paired draws of every option's bill. `expected` holds those on offer, the simplest first."""
-    use, runner_up = sorted(expected, key=lambda name: float(f"{expected[name]:.12g}"))[:2]
+    on_offer = sorted(expected, key=lambda name: float(f"{expected[name]:.12g}"))
+    # Among classes, one constant answer may be all that is on offer. The next constant is then its rival.
+    use, runner_up, *_ = dict.fromkeys([*on_offer, *bills])
     excess = bills[use] - np.min(list(bills.values()), axis=0)
     lead, bill = bills[runner_up] - bills[use], float(bills[use].mean())
     chance, regret = float(np.mean(excess <= 1e-9 * bill)), float(excess.mean())

@@ -98,7 +98,7 @@ class Answers:
 
     def saving_tally(self, other: "Answers", costs: Costs) -> tuple[Tally, Floats]:
         """The cells of the saving over other answers to the same cases, and their prices."""
-        if self.classes > 2:
+        if self.classes != 2:
             gain = other._prices(costs) - self._prices(costs)
             unseen = np.array([self._dearest(costs), 1, other._dearest(costs)])
             cells = (np.sign(gain) + 1).astype(np.uint8)

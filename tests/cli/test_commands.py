@@ -54,8 +54,10 @@ def test_report_add_and_the_api_agree_and_comments_survive(cli):
     expected = evaluate(invented_log(), miss="amount", false_yes=7.5, slices=["region"]).results
     assert_same(cli("report", "My Log (1).csv", "--json", *options).json, expected)
     published = results_of("site", "my-log-1")
+    # A site rounds these sums, which would give single amounts away.
+    for key in ("regret", "at_stake"):
+        expected["decision"][key] = float(f"{expected['decision'][key]:.1g}")
     for results in (published, expected):
-        # A site rounds these bills, which would give single amounts away.
         del results["analyses"]
         for row in chosen(results)["thresholds"]:
             del row["cost"]

@@ -10,17 +10,43 @@ from helpers import FAULTS, text_of
 from benchmarks.copies import SHAPES, WAYS, copied_noise
 from generator import evaluate
 from generator.datasets.copies import find_copies
+from generator.datasets.training import Trainer
 
 
 def table(data, **keys):
     return evaluate(data, kind="table", actual="y", **keys)
 
 
-def assert_no_row_on_both_sides(report, data):
-    rows = list(data.filter(regex=r"^x\d").itertuples(index=False))
-    parts = [{rows[origin] for origin in part.origin} for part in report.study.folds.named.values()]
-    assert len(parts) == 3
-    assert not any(one & other for one, other in combinations(parts, 2))
+@pytest.fixture
+def fits(monkeypatch):
+    """For every fit, outer or inner: the rows that it was trained on, and those that it then scored."""
+    found, fit, scored = [], Trainer._fit, Trainer._scored
+
+    def watched_fit(self, cases):
+        found.append((list(cases.origin), []))
+        return fit(self, cases)
+
+    def watched_scored(self, fitted, cases):
+        found[-1][1].extend(cases.origin)
+        return scored(self, fitted, cases)
+
+    monkeypatch.setattr(Trainer, "_fit", watched_fit)
+    monkeypatch.setattr(Trainer, "_scored", watched_scored)
+    return found
+
+
+def assert_no_row_on_both_sides(fits, data, **keys):
+    fits.clear()
+    report = table(data, models={"m": {"type": "logistic"}}, **keys)
+    folds, rows = report.study.folds, list(data.filter(regex=r"^x\d").itertuples(index=False))
+    # Five fits leave out one part each, and ten leave out two.
+    assert (len(fits), len(folds.rounds), len(folds.named)) in [(15, 5, 1), (1, 0, 3)]
+    sides = [*fits, *combinations([part.origin for part in folds.named.values()], 2)]
+    sides += [(each.choosing.origin, folds.reported.origin[each.scored]) for each in folds.rounds]
+    for one, other in sides:
+        assert min(len(one), len(other)) > 0
+        assert not {rows[origin] for origin in one} & {rows[origin] for origin in other}
+    return report
 
 
 def passengers(seed, rows=900):
@@ -48,28 +74,27 @@ def test_noise_written_three_times_is_not_better():
     report = evaluate(FAULTS / "noise_three_times.csv", kind="table", actual="defaulted")
     assert report.results["verdict"]["outcome"] != "better"
     assert "300 of 450 were taken as copies" in text_of(report.html)
-    assert "fall into 30 groups" in text_of(report.html)
+    assert "fall into 150 groups" in text_of(report.html)
 
 
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize("shape", list(SHAPES)[:3])
-def test_copies_with_their_own_ids_stay_together(shape, way):
+def test_copies_with_their_own_ids_stay_together(fits, shape, way):
     data = copied_noise(shape, way, 0).assign(line=lambda data: np.arange(len(data)))
-    assert_no_row_on_both_sides(table(data), data)
-    assert_no_row_on_both_sides(table(data, features=list(data.drop(columns="y"))), data)
+    assert_no_row_on_both_sides(fits, data)
+    assert_no_row_on_both_sides(fits, data, features=list(data.drop(columns="y")))
 
 
 @pytest.mark.parametrize("way", WAYS)
 @pytest.mark.parametrize(
     "keys", [{"time": "day"}, {"group": "branch"}, {"count": "n"}, {"group": "branch", "count": "n"}], ids=str
 )
-def test_copies_stay_together_under_any_cut(keys, way):
+def test_copies_stay_together_under_any_cut(fits, keys, way):
     data = copied_noise("4 measurements", way, 1)
     row = np.arange(len(data))
     columns = {"day": np.datetime64("2024-01-01") + row, "branch": row % 37, "n": 1 + row % 2}
     data = data.assign(**{name: columns[name] for name in keys.values()})
-    report = table(data, **keys)
-    assert_no_row_on_both_sides(report, data)
+    report = assert_no_row_on_both_sides(fits, data, **keys)
     used = np.concatenate([part.origin for part in report.study.folds.named.values()])
     assert report.study.dataset.account.usable == len(set(used))
 

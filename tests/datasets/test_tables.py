@@ -26,12 +26,14 @@ def loans(rows=1500):
     )
 
 
-def test_two_models_a_stratified_cut_and_what_features_are_worth():
+def test_two_models_stratified_parts_and_what_features_are_worth():
     report = evaluate(loans(), kind="table", actual="defaulted", miss=3)
     results = report.results
     assert list(results["predictors"]) == ["logistic", "boosting"]
-    assert [part["rows"] for part in results["periods"].values()] == pytest.approx([900, 300, 300], abs=1)
-    assert np.ptp([part["yes"] / part["rows"] for part in results["periods"].values()]) < 0.005
+    assert results["scored"]["rows"] == 1500
+    parts = [report.study.cases.actual[each.scored] for each in report.study.folds.rounds]
+    assert [len(part) for part in parts] == [300] * 5
+    assert np.ptp([part.sum() for part in parts]) <= 1
     assert results["verdict"]["outcome"] == "better"
     assert "“income” is worth the most" in text_of(report.html, "features")
     assert "loan_id" not in report.html

@@ -110,3 +110,16 @@ def test_amounts_known_only_afterwards_are_the_reason_given():
     why = text_of(evaluate(log, miss="amount", false_yes=20).html, "thresholds")
     assert "not known beforehand" in why
     assert "face value" not in why
+
+
+def test_classes_with_a_predictor_that_only_ever_says_one():
+    report = evaluate(list("aaaaaabbbbbbc"), list("a" * 13), kind="classes")
+    found = report.results["decision"]
+    assert (found["use"], found["is_near_tie"]) == ("always", True)
+    assert "near tie with always saying “b”" in text_of(report.html, "decision")
+
+
+def test_one_class_alone_costs_nothing():
+    results = evaluate(list("aaa"), list("aaa"), kind="classes").results
+    assert (results["decision"]["chance"], results["decision"]["regret"]) == (1, 0)
+    assert results["verdict"]["saving"]["value"] == 0

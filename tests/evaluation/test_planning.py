@@ -13,15 +13,40 @@ def test_calibrated_probabilities_break_even_on_every_row():
     assert (chosen(results)["threshold"], list(results["periods"])) == (0.2, ["test"])
 
 
-def test_miscalibrated_probabilities_learn_on_the_earlier_half_alone():
-    log = invented_log(2000).assign(probability=lambda log: log.probability**0.2)
+def too_high(rows):
+    return invented_log(rows).assign(probability=lambda log: log.probability**0.2)
+
+
+def all_yes_from(log, day):
+    return log.assign(actual=log.actual.where(pd.to_datetime(log.date) < day, "yes"))
+
+
+def test_a_long_miscalibrated_log_learns_on_the_earlier_half_alone():
+    log = too_high(12_000)
     report = evaluate(log, miss=4)
     folds = report.study.folds
     assert folds.validation.time.max() < folds.test.time.min()
+    assert folds.validation.size == pytest.approx(6000, abs=50)
+    assert chosen(report.results)["threshold"] == pytest.approx(0.2**0.2, abs=0.05)
+    flipped = evaluate(all_yes_from(log, folds.test.time.min()), miss=4)
+    assert chosen(flipped.results)["threshold"] == chosen(report.results)["threshold"]
+
+
+def test_in_a_short_miscalibrated_log_no_outcome_changes_an_answer_of_its_own_time():
+    log = too_high(2000)
+    report = evaluate(log, miss=4)
     assert chosen(report.results)["threshold"] == pytest.approx(0.2**0.2, abs=0.05)
     assert "not calibrated: too high" in text_of(report.html, "calibration")
-    flipped = log.assign(actual=log.actual.where(pd.to_datetime(log.date) < folds.test.time.min(), "yes"))
-    assert chosen(evaluate(flipped, miss=4).results)["threshold"] == chosen(report.results)["threshold"]
+
+    def answers(study):
+        return pd.Series(study.evaluation.best.said, study.cases.origin).sort_index()
+
+    cases, before = report.study.cases, answers(report.study)
+    for each in report.study.folds.rounds[:-1:3]:
+        days = cases.time[each.scored]
+        after = answers(evaluate(all_yes_from(log, days.min()), miss=4).study)
+        changed = before.index[before != after]
+        assert pd.to_datetime(log.date[changed]).min() > days.max()
 
 
 def test_no_group_straddles_a_cut_and_the_lost_rows_are_counted():
@@ -33,8 +58,18 @@ def test_no_group_straddles_a_cut_and_the_lost_rows_are_counted():
 
 
 def test_groups_that_span_the_log_are_dealt_out_whole():
-    report = evaluate(invented_log().assign(customer=np.arange(400) % 10), group="customer", threshold="tuned")
-    assert report.results["rows"]["usable"] == 400
+    log = invented_log().assign(customer=np.arange(400) % 10)
+    report = evaluate(log, group="customer", threshold="tuned")
+    assert report.results["rows"]["usable"] == report.results["scored"]["rows"] == 400
+    assert len(report.study.folds.rounds) == 10
+    for each in report.study.folds.rounds:
+        scored = set(log.customer[report.study.cases.origin[each.scored]])
+        assert set(log.customer[each.choosing.origin]) == set(range(10)) - scored
+
+
+def test_groups_that_span_a_long_log_are_halved_whole():
+    report = evaluate(invented_log(12_000).assign(customer=np.arange(12_000) % 10), group="customer", threshold="tuned")
+    assert report.results["rows"]["usable"] == 12_000
     assert not set(report.study.folds.validation.group) & set(report.study.folds.test.group)
 
 

@@ -28,11 +28,15 @@ def test_worse():
     assert evaluate(*from_cells(100, 200, 60, 40)).results["verdict"]["outcome"] == "worse"
 
 
-def test_the_rows_said_to_settle_it_roughly_do():
-    counts = np.array([30, 20, 20, 30]) // 2
-    more = int(text_of(evaluate(*from_cells(*counts)).html, "verdict").split("about ")[1].split()[0])
-    assert evaluate(*from_cells(*counts * int(2 * (1 + more / 50)))).results["verdict"]["outcome"] == "better"
-    assert evaluate(*from_cells(*counts * int(0.5 * (1 + more / 50)))).results["verdict"]["outcome"] == "unclear"
+@pytest.mark.parametrize(("times", "is_worth_it"), [(1, True), (40, False)])
+def test_more_rows_are_wanted_while_certainty_would_save_a_fiftieth_of_the_bill(times, is_worth_it):
+    counts = np.array([13, 12, 12, 13]) * times
+    tn, fp, fn, tp = np.random.default_rng(1).dirichlet(counts, 100_000).T
+    bills = np.array([fp + fn, fn + tp, tn + fp])
+    assert (1 - bills.min(axis=0).mean() / bills[0].mean() > 0.02) == is_worth_it
+    report = evaluate(*from_cells(*counts))
+    assert report.results["decision"]["wants_more_rows"] == is_worth_it
+    assert ("worth having" in text_of(report.html, "decision")) == is_worth_it
 
 
 def test_a_bill_that_one_row_makes_gets_no_range():
