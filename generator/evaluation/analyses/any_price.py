@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from generator.cases import Codes
 from generator.evaluation.costs import Costs
 from generator.evaluation.evaluator import Evaluation, Evaluator
 from generator.evaluation.metrics import Matrix
@@ -16,7 +17,7 @@ _DIGITS = (
     np.array([100, 120, 150, 200, 250, *range(300, 1000, 100)]),
 )
 # In units of one rule applied to a short log. A coarser set is used where a finer one would take longer.
-_MOST_WORK, _ROWS_TO_A_UNIT = 1_500, 10_000
+_MOST_WORK, _ROWS_TO_A_UNIT = 2_500, 10_000
 
 
 class Counted(NamedTuple):
@@ -34,12 +35,12 @@ class AnyPrice(NamedTuple):
     options: dict[str, Counted]
 
 
-def any_price(evaluator: Evaluator, stops: list[Evaluation]) -> list[AnyPrice]:
+def any_price(evaluator: Evaluator, stops: list[Evaluation], stated: Costs) -> list[AnyPrice]:
     """The best bet is found as at the stops, from each bill and its allowance for mistakes not yet seen."""
     first, misses = stops[-1], [stop.costs.miss for stop in stops]
     wanted = {name for stop in stops for name in (stop.chosen, stop.in_use, stop.decision.use)}
     names = [name for name in (*first.baselines, *first.predictors) if name in wanted or name in first.baselines]
-    prices = _typeable(evaluator, first, names, misses)
+    prices = _typeable(evaluator, first, names, misses, stated.miss)
     allowances = {
         name: np.interp(prices, misses, [stop.allowances.get(name, np.inf) for stop in stops]) for name in names
     }
@@ -57,19 +58,27 @@ def any_price(evaluator: Evaluator, stops: list[Evaluation]) -> list[AnyPrice]:
     return found
 
 
-def _typeable(evaluator: Evaluator, evaluation: Evaluation, names: list[str], stops: list[float]) -> list[float]:
+def _typeable(
+    evaluator: Evaluator, evaluation: Evaluation, names: list[str], stops: list[float], stated: float
+) -> list[float]:
+    """Prices lie closest together within a factor of ten of the stated one, where readers will mostly type."""
     rounds, work = len(evaluator.folds.rounds), 0.0
     for name in set(names) & set(evaluation.predictors):
         needs_every_row = rounds or evaluation[name].rule.kind == "per_row"
         work += (1 + rounds) * (3 if evaluator.policies[name].picks else 1)
         work += len(evaluation.cases) / _ROWS_TO_A_UNIT if needs_every_row else 0
     low, high = min(filter(None, stops)), max(stops)
-    powers = range(int(np.floor(np.log10(low))) - 2, int(np.ceil(np.log10(high))) - 1)
+    far = _prices_between(low, high, _DIGITS[-1])
     for digits in _DIGITS:
-        prices = [price for power in powers for each in digits if low <= (price := float(f"{each}e{power}")) <= high]
-        if len(prices) * work <= _MOST_WORK or (digits is _DIGITS[-1] and len(prices) * work <= 3 * _MOST_WORK):
-            return sorted({*prices, *stops})
+        near = _prices_between(max(low, stated / 10), min(high, max(low, stated * 10)), digits)
+        if len(near) * work <= _MOST_WORK:
+            return sorted({*near, *far, *stops})
     return sorted(set(stops))
+
+
+def _prices_between(low: float, high: float, digits: Codes) -> list[float]:
+    powers = range(int(np.floor(np.log10(low))) - 2, int(np.ceil(np.log10(high))) - 1)
+    return [price for power in powers for each in digits if low <= (price := float(f"{each}e{power}")) <= high]
 
 
 def _counted(

@@ -43,7 +43,7 @@ def _typed(study: Scored, stops: list[Evaluation]) -> TypedPrices | None:
     """The page's script finds the reader's price among the rows, and fills the blanks of that row's view."""
     if not study.costs.false_yes:
         return None
-    grid = any_price(study.evaluator, stops)
+    grid = any_price(study.evaluator, stops, study.costs)
     changes = [pair for pair in pairwise(grid) if pair[0].use != pair[1].use]
     beside_changes = [study.evaluator.at(each.costs) for pair in changes[:_MOST_CHANGES] for each in pair]
     computed = [

@@ -6,7 +6,7 @@ from generator.evaluation.analyses.prices import AtPrice
 from generator.figures.figure import Bar, Cell, Figure, Row, Table, Text
 from generator.pipeline.study import Scored
 from generator.wording.advice import course
-from generator.wording.formats import exact, number, percent, sentence
+from generator.wording.formats import percent, sentence
 from generator.wording.words import Words
 
 
@@ -46,11 +46,11 @@ def price_map(study: Scored, words: Words) -> Figure:
     intro += f"on the same {words.cases(study.cases.size)}."
     if len(evaluation.predictors) - bool(evaluation.in_use) > 1:
         intro += " Of the new predictors, only the one picked at that price takes part."
-    if found.crossings:
-        low, high = (exact(float(f"{value:.3g}")) if value < 1000 else number(value) for value in found.crossings)
+    if found.crossings and study.costs.false_yes:
+        low, high = (words.money(ratio * study.costs.false_yes) for ratio in found.crossings)
         intro += (
             f" {'The' if study.scale == 'answers' else 'With its present threshold, the'} prediction beats "
-            f"{study.names.who('always_no')} once a miss costs over {low} false alarms, "
+            f"{study.names.who('always_no')} once a miss costs over {low}, "
             f"and beats {study.names.who('always_yes')} as long as a miss costs under {high}."
         )
     marked = [index for index, part in enumerate(parts) if own in part]
