@@ -1,5 +1,7 @@
 """The worked examples. Every expected figure is the lesson's own."""
 
+import re
+
 import pandas as pd
 import pytest
 from helpers import ROOT, cells, chosen, from_cells, results_of, text_of
@@ -25,7 +27,7 @@ SEVEN = {
 
 
 def page(site, name):
-    return (site / name / "index.html").read_text()
+    return (site / name / "index.html").read_text() + (site / name / "workings.html").read_text()
 
 
 def test_periods_and_baselines(shipped):
@@ -56,9 +58,9 @@ def test_accuracy_at_each_threshold(threshold):
 def test_the_prices_the_other_way_round(shipped):
     score = chosen(evaluate(INFLATION, **LESSON, thresholds=list(SEVEN), false_yes=5).results)
     assert (score["threshold"], score["cost"]["value"]) == (0.5, 20)
-    table = text_of(page(shipped, "inflation-lesson"), "price-map")
-    assert "1/5 of a false alarm logistic threshold 0.5" in table
-    assert "5 false alarms logistic threshold 0.2" in table
+    table = text_of(page(shipped, "inflation-lesson"), "thresholds")
+    for threshold, (tn, fp, fn, tp, _) in SEVEN.items():
+        assert re.search(rf"{threshold} {tn} {fp} {fn} {tp} \d+% {fp + 5 * fn} {5 * fp + fn}\b", table)
 
 
 def test_the_cheapest_of_all_thresholds():
@@ -123,15 +125,15 @@ def test_fifty_eight_rows():
 @pytest.mark.parametrize(
     ("matrix", "expected", "said"),
     [
-        ((6, 4, 2, 8), {"accuracy": 0.7, "precision": 2 / 3, "recall": 0.8}, "said “yes” too often"),
+        ((6, 4, 2, 8), {"accuracy": 0.7, "precision": 2 / 3, "recall": 0.8}, "False alarms make most of the bill"),
         (
             (2, 1, 1, 2),
             dict.fromkeys(["accuracy", "precision", "recall", "f1"], 2 / 3),
-            "Six cases are too few to be sure",
+            "only 6 cases, there are too few to be sure",
         ),
         ((990, 0, 10, 0), {"accuracy": 0.99, "recall": 0, "precision": None}, "found none of the 10"),
         ((3, 0, 0, 0), {"recall": None}, "cannot be counted: no case turned out yes"),
-        ((2680, 72, 23, 28), {"accuracy": 2708 / 2803}, "once a miss costs over 2.57 false alarms"),
+        ((2680, 72, 23, 28), {"accuracy": 2708 / 2803}, "once a miss costs over 2.57, "),
         (
             (2680, 72, 23, 28),
             {},

@@ -8,7 +8,7 @@ from urllib.parse import unquote, urlsplit
 
 import numpy as np
 import pytest
-from helpers import invented_log, text_of, tree, write
+from helpers import invented_log, results_of, text_of, tree, write
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from markdown import markdown
@@ -61,7 +61,7 @@ def faults_in(site):
 def test_every_figure_has_a_cost_line_of_its_own_and_no_link_is_broken(shipped):
     assert faults_in(shipped) == []
     for path in shipped.glob("*/index.html"):
-        costs = Page(path.read_text()).costs
+        costs = Page(path.read_text() + path.with_name("workings.html").read_text()).costs
         assert len(set(costs)) == len(costs) >= 7
 
 
@@ -72,15 +72,16 @@ def test_the_walk_can_fail(tmp_path):
 
 def test_pages_are_light(shipped):
     assets = sum(map(len, tree(shipped / "assets").values()))
-    assert max(path.stat().st_size for path in shipped.glob("*/index.html")) + assets <= 250_000
+    assert max(path.stat().st_size for path in shipped.glob("*/*.html")) + assets <= 250_000
     for rows in (200, 200_000):
         assert len(evaluate(invented_log(rows), slices="region", miss=5).html.encode()) <= 250_000
 
 
 def test_the_front_page_puts_what_needs_attention_first(shipped):
-    badges = re.findall(r'class="badge (\w+)"', (shipped / "index.html").read_text())
-    assert len(set(badges)) > 1
-    assert badges == sorted(badges, key=["worse", "unclear", "better"].index)
+    names = re.findall(r'<h2><a href="([^/]+)/index.html"', (shipped / "index.html").read_text())
+    verdicts = [results_of(shipped, name)["verdict"]["outcome"] for name in names]
+    assert len(set(verdicts)) > 1
+    assert verdicts == sorted(verdicts, key=["worse", "unclear", "better"].index)
 
 
 @settings(max_examples=30, phases=[Phase.generate])
@@ -212,7 +213,7 @@ def test_nothing_private_is_published(cli, tmp_path):
     assert not any(f"{log.amount[row]:.2f}" in text_of(site, "mistakes") for row in rows)
     write("digest.toml", config + 'show = ["amount", "secret_column"]')
     assert "secret_column" in cli("build").out
-    shown = text_of(Path("site/log/index.html").read_text(), "mistakes")
+    shown = text_of(Path("site/log/workings.html").read_text(), "mistakes")
     assert "secret value" in shown
     assert str(log.amount[rows[0]])[:5] in shown
 
@@ -251,4 +252,4 @@ def test_users_text_stays_text(cli):
             assert not re.search('<img|1</script>|href="b"', text), name
         elif name.endswith(".csv"):
             assert not any(cell.startswith("=") for row in csv.reader(text.splitlines()) for cell in row)
-    assert "</script><img src=x>" in text_of(Path("site/log/index.html").read_text(), "slices")
+    assert "</script><img src=x>" in text_of(Path("site/log/workings.html").read_text(), "slices")

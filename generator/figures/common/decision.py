@@ -8,6 +8,8 @@ from generator.wording.advice import course, odds
 from generator.wording.formats import joined, named, sentence
 from generator.wording.words import Words
 
+_FEW_CASES = 15
+
 
 def decision(study: Scored, words: Words, evaluation: Evaluation | None = None) -> Figure:
     evaluation = evaluation or study.evaluation
@@ -80,6 +82,8 @@ def cautions(study: Scored, evaluation: Evaluation) -> list[Text]:
     elif evaluation.bill(cheapest) < evaluation.bill(found.use):
         hidden = f"these {words.rows} are too few to rule out mistakes that would make it dearer"
         lines.append(f"{sentence(who(cheapest))} cost less here, but {hidden}.")
+    elif evaluation.cases.size < _FEW_CASES and not evaluation.is_settled:
+        lines.append(f"With only {words.cases(evaluation.cases.size)}, there are too few to be sure.")
     for name in evaluation.shown_controls:
         if evaluation.bill(name) <= evaluation.bill(found.use):
             lines.append(f"{sentence(who(name))}, with no model, cost {words.money(evaluation.bill(name))}.")
