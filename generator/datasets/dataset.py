@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from generator.cases import Cases, Codes, Flags, Folds, Scale
 from generator.config.schema import AnyConfig
+from generator.datasets.slice_columns import SliceColumn
 from generator.reading.account import Account
 from generator.reading.sheet import Column
 
@@ -32,7 +33,9 @@ class Dataset:
     folds: Folds | None = None
     scales: dict[str, Scale] = field(default_factory=dict)
     classes: list[str] = field(default_factory=list)
-    slice_names: dict[str, list[str]] = field(default_factory=dict)
+    slice_columns: dict[str, SliceColumn] = field(default_factory=dict)
+    # The labels that the column of outcomes uses, folded.
+    outcome_labels: frozenset[str] = frozenset()
     # The config keys that name columns, as they were given or found.
     columns: dict[str, str | list[str]] = field(default_factory=dict)
     models: dict[str, str] = field(default_factory=dict)

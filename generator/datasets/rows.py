@@ -12,9 +12,10 @@ from generator.cases import Cases, Codes, Flags, Floats, Folds, Scale
 from generator.config.schema import ClassesConfig, LogConfig, TableConfig
 from generator.datasets.dataset import Dataset
 from generator.datasets.roles import Roles
+from generator.datasets.slice_columns import SliceColumn, read_slice
 from generator.errors import InputError, Problems, quoted, setting
 from generator.reading.dates import read_date, read_dates
-from generator.reading.labels import Labels, read_identities, read_labels
+from generator.reading.labels import read_identities
 from generator.reading.numbers import read_numbers
 from generator.reading.sheet import Column, Sheet
 from generator.reading.vocabulary import fold
@@ -38,13 +39,13 @@ class Rows:
         problems.raise_any()
         count = read_counts(column(roles.count), config.decimal) if roles.count else None
         group = read_identities(column(roles.group)) if roles.group else None
-        slices: dict[str, Codes] = {name: labels.codes for name, labels in self._slices.items()}
+        slices: dict[str, Codes] = {name: each.codes for name, each in self.slice_columns.items()}
         return Cases(actual, predictions, np.arange(len(actual)), count, group, time, miss, false_yes, slices)
 
     def dataset(self, cases: Cases, scales: dict[str, Scale], classes: Sequence[str] = ()) -> Dataset:
         """For predictions that stand in the file."""
         identifying = [column.distinct[0] for column in self.shown] + ([] if cases.group is None else [cases.group])
-        gaps = [labels.among({""}) for labels in self._slices.values()]
+        gaps = [each.blank for each in self.slice_columns.values()]
         return Dataset(
             config=self.config,
             account=self.sheet.ledger.account(),
@@ -52,7 +53,8 @@ class Rows:
             folds=self.test_period(cases),
             scales=scales,
             classes=list(classes),
-            slice_names=self.slice_names,
+            slice_columns=self.slice_columns,
+            outcome_labels=self.outcome_labels,
             columns=self.roles.by_config_key(),
             row_numbers=self.sheet.rows,
             shown=self.shown,
@@ -78,8 +80,16 @@ class Rows:
         return [self.sheet.column(name) for name in self.roles.show]
 
     @property
-    def slice_names(self) -> dict[str, list[str]]:
-        return {name: labels.names for name, labels in self._slices.items()}
+    def outcome_labels(self) -> frozenset[str]:
+        return frozenset(map(fold, self.sheet.column(self.roles.actual).texts))
+
+    @cached_property
+    def slice_columns(self) -> dict[str, SliceColumn]:
+        sheet, hidden = self.sheet, {self.roles.miss, self.roles.false_yes} - set(self.roles.show)
+        return {
+            name: read_slice(sheet.column(name), self.config.decimal, sheet.separator, name in hidden)
+            for name in self.roles.slices
+        }
 
     def hints(self) -> list[str]:
         hints = []
@@ -89,10 +99,6 @@ class Rows:
             elif not self.roles.time and fold(name) == "date" and len(self.sheet):
                 hints.append(f"{quoted(name)} was not used: it does not hold whole dates, such as 2024-07-31.")
         return hints
-
-    @cached_property
-    def _slices(self) -> dict[str, Labels]:
-        return {name: read_labels(self.sheet.column(name)) for name in self.roles.slices}
 
     def _amounts(self, name: str, needed: Flags) -> Floats:
         column = self.sheet.column(name)

@@ -47,7 +47,9 @@ def _ranged_average(answers: Answers, key: str, weighted: bool) -> Estimate:
     influence = (np.diag(by_right) + by_actual[:, None] + by_said) / weights.sum()
     variance = float((influence**2 * answers.counts).sum())
     if grouping:
-        variance = max(variance, grouping.variance(influence[cases.actual, answers.said]))
+        variance = max(
+            variance, grouping.variance(influence[cases.actual.astype(np.intp), answers.said.astype(np.intp)])
+        )
     # A class that is all right or all wrong shows no variance, however few its cases.
     bottoms = RATIOS[key](*margins)[1][defined]
     most = 1 / float(((weights[defined] / weights.sum()) ** 2 / bottoms).sum())

@@ -6,6 +6,7 @@ from typing import Any
 from generator.figures.binary import calibration, curves, features, matrix, metrics, price_map, scores, thresholds
 from generator.figures.binary.price_control import price_control
 from generator.figures.classes import matrix as classes
+from generator.figures.classes.per_class import per_class
 from generator.figures.classes.price_control import price_control as class_prices
 from generator.figures.common import comparison, mistakes, over_time, slices, verdict
 from generator.figures.figure import ENOUGH_FOR_DETAIL, Control, Figure, Missing
@@ -73,7 +74,7 @@ _CLASSES: Layout = {
     "The verdict": _VERDICT,
     "Compared": _COMPARED,
     "Where it goes wrong": [classes.confusions, *_WHERE],
-    "Metrics": [classes.per_class],
+    "Metrics": [per_class],
 }
 _TABLE: Layout = _LOG | {ANSWER: [features.leak, price_control], "Compared": [*_LOG["Compared"], features.features]}
 _SERIES: Layout = _LOG | {

@@ -15,7 +15,7 @@ from generator.evaluation.analyses.drift import Timeline, over_time
 from generator.evaluation.analyses.mistakes import Evidence, Mistake, examples
 from generator.evaluation.analyses.prices import PriceMap, price_map
 from generator.evaluation.analyses.scores import Spread, near_threshold, spread
-from generator.evaluation.analyses.slices import Slices, by_slice
+from generator.evaluation.analyses.slices import Slices
 from generator.evaluation.analyses.thresholds import Thresholds, full_sweep, shortest_equal, thresholds
 from generator.evaluation.class_metrics import class_metrics
 from generator.evaluation.costs import Costs
@@ -27,6 +27,7 @@ from generator.evaluation.policies import Fixed, Policy
 from generator.evaluation.privacy import EXACT, steps_for
 from generator.evaluation.ranking import AtThreshold, Ranking
 from generator.evaluation.uncertainty.estimate import Estimate
+from generator.pipeline.slicing import sliced
 from generator.wording.names import Names
 from generator.wording.words import Words
 
@@ -164,7 +165,7 @@ class Scored(Study):
 
     @cached_property
     def by_class(self) -> ByClass:
-        return by_class(self.evaluation)
+        return by_class(self.evaluation, self.metrics(self.chosen))
 
     @cached_property
     def disagreement(self) -> Disagreement | None:
@@ -172,8 +173,7 @@ class Scored(Study):
 
     @cached_property
     def slices(self) -> dict[str, Slices]:
-        columns, labels = self.cases.slices, self.dataset.slice_names
-        return {name: by_slice(self.losses, columns[name], labels[name], len(columns)) for name in columns}
+        return {name: sliced(self.dataset, self.losses, name) for name in self.cases.slices}
 
     @cached_property
     def over_time(self) -> Timeline | None:

@@ -7,10 +7,12 @@ import numpy as np
 from generator.cases import Cases
 from generator.datasets.dataset import Dataset
 from generator.evaluation.uncertainty.estimate import Estimate
+from generator.reading.vocabulary import NO, YES, fold
 from generator.wording.amounts import Amounts
 from generator.wording.formats import counted, plural
 from generator.wording.reasons import reason
 
+_MOST_LABELS = 3
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -30,10 +32,9 @@ class Words:
         config, series, given = dataset.config, dataset.series, dataset.config.words.model_dump(exclude_unset=True)
         if config.kind == "series" and not given.keys() & {"yes", "no"}:
             given |= {"yes": "high", "no": "low"} if config.below is None else {"yes": "low", "no": "high"}
-        labels = {key: getattr(config, key, [])[:1] for key in ("yes", "no")}
-        given = {key: label[0] for key, label in labels.items() if any(map(str.isalpha, "".join(label)))} | given
-        yes, row = given.get("yes", "yes"), given.get("row") or ("forecast" if config.kind == "series" else "case")
-        no = given.get("no", {"yes": "no", "no": "yes"}.get(yes.lower(), f"not {yes}"))
+        yeses = [given["yes"]] if "yes" in given else _yes_labels(dataset)
+        yes, no = " or ".join(yeses), given.get("no") or _no_word(getattr(config, "no", []), yeses)
+        row = given.get("row") or ("forecast" if config.kind == "series" else "case")
         period, entity = (series.period, series.entity) if series else ("month", "series")
         return cls(yes, no, row, given.get("rows") or plural(row), period, entity, Amounts(config.cost.unit.strip()))
 
@@ -54,6 +55,31 @@ class Words:
             return ""
         first, last = (moment(end, self.period) for end in (np.nanmin(cases.time), np.nanmax(cases.time)))
         return ("–" if self.period == "year" else " to ").join(dict.fromkeys([first, last]))
+
+
+def _yes_labels(dataset: Dataset) -> list[str]:
+    """Labels that only the predictions use, such as "high" beside "late", are no outcome."""
+    listed = getattr(dataset.config, "yes", [])
+    labels = [label for label in _classes_among(listed) if fold(label) in dataset.outcome_labels] or listed[:1]
+    return labels if len(labels) <= _MOST_LABELS and _has_letters(labels) else ["yes"]
+
+
+def _no_word(listed: list[str], yeses: list[str]) -> str:
+    """One label cannot stand for several classes, so those are called by what they are not."""
+    if len(_classes_among(listed)) <= 1 and _has_letters(listed[:1]):
+        return listed[0]
+    if len(yeses) > 1:
+        return "neither " + " nor ".join(yeses)
+    return {"yes": "no", "no": "yes"}.get(yeses[0].lower(), f"not {yeses[0]}")
+
+
+def _classes_among(labels: list[str]) -> list[str]:
+    """After the first label, a plain yes or no is only another spelling of it."""
+    return [*labels[:1], *(label for label in labels[1:] if fold(label) not in YES | NO | {fold(labels[0])})]
+
+
+def _has_letters(labels: list[str]) -> bool:
+    return any(map(str.isalpha, "".join(labels)))
 
 
 def moment(time: np.datetime64, unit: str) -> str:

@@ -14,7 +14,7 @@ def test_a_hundred_classes_stay_readable():
     report = evaluate(actual, np.where(actual == 42, 17, said), kind="classes")
     assert chosen(report.results)["matrix"]["labels"] == [str(code) for code in range(100)]
     assert "“42” taken for “17”" in text_of(report.html, "confusions")
-    assert "Of 100 classes, these 9" in text_of(report.html, "matrix")
+    assert "Of 100 classes, 9 are shown" in text_of(report.html, "matrix")
     assert len(report.html.encode()) < 250_000
 
 

@@ -13,6 +13,7 @@ from worked import assert_total
 
 from generator import evaluate
 from generator.figures.classes import matrix
+from generator.figures.classes.per_class import per_class
 from generator.figures.common import comparison, mistakes, slices
 from generator.figures.downloads import downloads
 from generator.figures.quotes import quotes
@@ -47,7 +48,7 @@ def report():
 
 
 def grid(table):
-    return np.array([[float(cell.text.replace("·", "0")) for cell in row[1:]] for row in table.rows])
+    return np.array([[float(cell.text.replace("·", "0").replace(",", "")) for cell in row[1:]] for row in table.rows])
 
 
 def test_heatmap():
@@ -56,7 +57,7 @@ def test_heatmap():
     for table, expected in zip(tables(figure), (COUNTS, by_row, by_column, BILLS), strict=True):
         assert headings(table) == list(table.headers[1:]) == NAMES
         assert grid(table) == pytest.approx(expected.to_numpy(), abs=0.5)
-        wrong = grid(table) * (1 - np.eye(4))
+        wrong = expected.to_numpy() * (1 - np.eye(4))
         assert [[cell.shade or 0 for cell in row[1:]] for row in table.rows] == pytest.approx(wrong / wrong.max())
     right = LOG.actual == LOG.new
     assert_says(figure.title, right.sum(), len(LOG), right.mean())
@@ -67,10 +68,46 @@ def test_many_classes_are_folded_around_the_dearest_confusions():
     names = list("abcdefghijklm")
     actual = [*np.repeat(names, np.arange(13) + 2), "a", "a", "a", "b", "b", "c"]
     said = [*actual[:-6], "b", "b", "b", "m", "m", "a"]
-    table = tables(draw(matrix.heatmap, evaluate(actual, said, kind="classes", labels=names)))[0]
+    actual, said = [*actual, "d", "e"], [*said, "e", "f"]
+    prices = {"default": 2, "pairs": [{"actual": a, "said": b, "price": 0} for a, b in ("de", "ef")]}
+    figure = draw(matrix.heatmap, evaluate(actual, said, kind="classes", labels=names, cost=prices))
+    table, by_row, by_column, bills = tables(figure)
     assert headings(table)[:-1] == list("abchijklm")
     folded = [pd.Series(side).replace(dict.fromkeys("defg", "z")) for side in (actual, said)]
-    assert grid(table).tolist() == pd.crosstab(*folded).to_numpy().tolist()
+    expected, right = pd.crosstab(*folded), 5 + 6 + 7 + 8
+    assert expected.loc["z", "z"] == right + 2
+    expected.loc["z", "z"] = 2
+    assert grid(table).tolist() == expected.to_numpy().tolist()
+    assert [row[place].tone for place, row in enumerate(table.rows, 1)] == ["right"] * 9 + [""]
+    assert table.rows[-1][-1].shade == pytest.approx(2 / 3)
+    assert grid(by_row)[-1, -1] == grid(by_column)[-1, -1] == round(100 * 2 / (right + 2))
+    assert grid(bills).sum() == 12
+    assert numbers(prose(figure)) == [13, 9, 4, 2, right]
+
+
+def test_counts_are_written_in_full_and_no_share_is_rounded_to_all_or_nothing():
+    log = {"actual": list("aabbc"), "predicted": list("abbcc"), "n": [1620, 1, 1_234_567, 45_678, 9]}
+    counts, by_row, *_ = tables(draw(matrix.heatmap, evaluate(log, kind="classes", count="n")))
+    assert [cell.text for row in counts.rows[:2] for cell in row[1:]] == ["1,620", "1", "·", "·", "1,234,567", "45,678"]
+    assert [cell.text for cell in by_row.rows[0][1:]] == [">99", "<1", "·"]
+
+
+def test_long_names_that_start_alike_can_be_told_apart():
+    names = [f"Complaint about a late delivery by {how}" for how in ("air", "road", "sea")]
+    table = tables(draw(matrix.heatmap, evaluate(names, names, kind="classes")))[0]
+    assert headings(table) == [f"{key}: {name}" for key, name in zip(table.headers[1:], names, strict=True)]
+    assert len(set(table.headers)) == 4
+
+
+@pytest.mark.parametrize(("classes", "unfolded"), [(20, 20), (26, 20)])
+def test_the_list_of_classes_says_what_it_folds_away(classes, unfolded):
+    """Class n is got wrong n + 1 times."""
+    actual = np.repeat(np.arange(classes), np.arange(classes) + 1)
+    figure = draw(per_class, evaluate(actual, (actual + 1) % classes, kind="classes", labels=list(range(classes))))
+    assert len(tables(figure)[0].rows) == unfolded
+    assert sum(len(table.rows) for table in tables(figure)[:-1]) == classes
+    if rest := classes - unfolded:
+        assert_says(prose(figure), unfolded, classes, rest, sum(range(rest + 1)))
 
 
 def test_confusions():
@@ -80,18 +117,21 @@ def test_confusions():
     assert_column(table, "Bill", dearest)
     assert_column(table, "Count", [(COUNTS.loc[pair], PRICES.loc[pair]) for pair in dearest.index])
     assert [cell.bar.value for cell in column(table, "Bill")] == pytest.approx(list(dearest / dearest.max()))
-    assert_says(figure.cost, 10, dearest.sum(), BILL, dearest.sum() / BILL)
+    assert_says(figure.cost, 10, dearest.sum(), BILL, dearest.sum() / BILL, (BILLS > 0).sum().sum() - 10)
     listed = report().results["analyses"]["by_class"]["confusions"][:10]
     assert {(NAMES[each["actual"]], NAMES[each["said"]]): each["bill"] for each in listed} == dearest.to_dict()
 
 
 def test_each_class_and_the_averages():
-    figure, bills = draw(matrix.per_class, report()), BILLS.sum(axis=1).sort_values(ascending=False)
+    figure, bills = draw(per_class, report()), BILLS.sum(axis=1).sort_values(ascending=False)
     classes, averages = tables(figure)
     assert headings(classes) == list(bills.index)
     expected = precision_recall_fscore_support(LOG.actual, LOG.new, labels=bills.index)
     for header, values in zip(("Precision", "Recall", "F1", "Cases"), expected, strict=True):
         assert_column(classes, header, values)
+    rows = dict(zip(NAMES, report().results["analyses"]["by_class"]["classes"], strict=True))
+    for place, header in enumerate(("Precision", "Recall", "F1")):
+        assert_column(classes, header, [triple(rows[name]["estimates"][place]) for name in bills.index])
     assert_column(classes, "Bill", bills)
     found, quoted = chosen(report().results)["metrics"], draw(quotes, report())
     for row, kind in zip(averages.rows, map(str.lower, headings(averages)), strict=True):
@@ -105,7 +145,7 @@ def test_each_class_and_the_averages():
 
 
 def test_classes_that_never_occurred_or_were_never_said_are_named():
-    text = prose(draw(matrix.per_class, evaluate(list("aabc"), list("abbd"), kind="classes", labels=list("abcd"))))
+    text = prose(draw(per_class, evaluate(list("aabc"), list("abbd"), kind="classes", labels=list("abcd"))))
     assert ("occurred: “d”" in text, "said: “c”" in text) == (True, True)
 
 

@@ -20,7 +20,7 @@ def test_a_slice_is_called_out_only_when_it_stands_out():
     assert "no part stands out" in finding(0.2).title
     planted = finding(np.where(shop == 77, 0.6, 0.2))
     assert "“77” costs clearly more" in planted.title
-    assert tables(planted)[0].rows[-1][0].note == "389 values"
+    assert [table.rows[-1][0].note for table in tables(planted)] == ["stands out", "389 values"]
 
 
 def test_a_drifting_cost_is_noticed():

@@ -112,7 +112,8 @@ def test_the_largest_slices_are_shown_with_any_that_stands_out():
     actual = np.arange(len(shop)) % 3 == 0
     log = pd.DataFrame({"actual": actual, "predicted": actual ^ wrong, "shop": [f"s{n}" for n in shop]})
     (figure,) = draw(slices.slices, evaluate(log, slices="shop"))
-    (table,), folded = tables(figure), (shop > 0) & (shop < 10)
+    (called_out, table), folded = tables(figure), (shop > 0) & (shop < 10)
+    assert called_out.rows == table.rows[:1]
     assert (headings(table)[0], list(table.marked)) == ("s0", [0])
     assert set(headings(table)[1:-1]) == {f"s{n}" for n in range(10, 20)}
     assert [numbers(cell)[0] for cell in table.rows[-1]] == [

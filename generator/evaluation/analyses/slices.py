@@ -75,12 +75,22 @@ class Slices:
     parts: list[Part]
     looked_at: int
     folded: int
+    # Of a measure's bands, which are the first parts. An edge belongs to the band above it.
+    edges: list[float] | None = None
 
 
-def by_slice(losses: Losses, codes: Codes, names: list[str], columns: int = 1, dearest: bool = False) -> Slices:
+def by_slice(
+    losses: Losses,
+    codes: Codes,
+    names: list[str],
+    columns: int = 1,
+    dearest: bool = False,
+    edges: list[float] | None = None,
+) -> Slices:
     """`columns` is how many columns are being sliced in all: each is a further chance of a fluke.
 
     The largest slices are shown; with `dearest`, those with the largest bills, however few their cases.
+    The dearest per case comes first, but bands, which have `edges`, keep their order.
     """
     cases = losses.tallier.cases
     sizes, bills = np.bincount(codes, cases.count), np.bincount(codes, cases.times_count(losses.each))
@@ -100,6 +110,8 @@ def by_slice(losses: Losses, codes: Codes, names: list[str], columns: int = 1, d
         ]
         return parts + ([split.part(len(shown), None)] if sizes[shown].sum() < cases.size else [])
 
+    if edges is not None:
+        return Slices(parts_for(sorted(large.tolist())), len(large), int(np.count_nonzero(sizes)) - len(large), edges)
     shown = large[:_LARGEST_SHOWN].tolist()
     if further := [code for code in suspects.tolist() if code not in shown]:
         shown += [code for code, part in zip(further, parts_for(further), strict=False) if part.stands_out]

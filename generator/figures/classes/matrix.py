@@ -1,49 +1,59 @@
-"""Three or more classes: the heatmap, the dearest confusions and the per-class report."""
+"""Three or more classes: the heatmap and the dearest confusions."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from string import ascii_uppercase
 
 import numpy as np
 
-from generator.cases import Codes, Floats
-from generator.evaluation.analyses.classes import Confusion
-from generator.evaluation.class_metrics import RATIOS
-from generator.figures.cells import metric_cell
-from generator.figures.common.class_report import report_table
+from generator.cases import Floats
+from generator.evaluation.analyses.classes import Confusion, Excerpt, excerpt
 from generator.figures.figure import Bar, Block, Cell, Figure, Folded, Row, Table, Text
 from generator.pipeline.study import Scored
-from generator.wording.formats import compact, counted, joined, named, number, percent, sentence, shortened
+from generator.wording.formats import counted, joined, named, number, percent, sentence, shortened
 from generator.wording.words import Words
 
 # As many columns as fit a phone. Beyond that, the classes with the dearest confusions stand for the rest.
-_MOST_IN_HEATMAP, _MOST_LISTED, _MOST_UNFOLDED = 10, 10, 15
-_AVERAGES = {
-    "micro": "all answers pooled; equals accuracy",
-    "macro": "every class counts the same",
-    "weighted": "classes count by their size",
-}
+_MOST_IN_HEATMAP, _MOST_LISTED = 10, 10
+_LONGEST_HEADER, _LONGEST_NAME, _LETTERS_ACROSS = 14, 80, 36
+
+
+@dataclass(frozen=True)
+class Heat(Table):
+    """Its widths are counted in digits. The page needs them to lay it out without shortening a number."""
+
+    @property
+    def column_widths(self) -> list[float]:
+        """A comma is half a digit wide, and so is the gap between two cells."""
+        texts = [[cell.text for cell in row if isinstance(cell, Cell)] for row in self.rows]
+        widths = np.array([[len(text) - text.count(",") / 2 for text in row] for row in texts])
+        return list(np.maximum(widths.max(0), 2) + 0.5)
+
+    @property
+    def name_width(self) -> int:
+        return max(len(text) for text in (self.headers[0], *(str(row[0]) for row in self.rows)))
+
+    @property
+    def is_upright(self) -> bool:
+        longest = max(map(len, self.headers[1:]))
+        return longest > 2 and (longest + 1) * len(self.headers) > _LETTERS_ACROSS
 
 
 def heatmap(study: Scored, words: Words) -> Figure:
-    best, names, dearest = study.evaluation.best, study.dataset.classes, study.by_class.confusions
-    counts, bills = best.counts, best.bills(study.costs)
-    body: list[Block] = []
-    if len(names) > _MOST_IN_HEATMAP:
-        largest = np.argsort(-counts.sum(1), kind="stable").tolist()
-        ranked = dict.fromkeys([*(code for each in dearest for code in (each.actual, each.said)), *largest])
-        shown = sorted(list(ranked)[: _MOST_IN_HEATMAP - 1])
-        into = np.full(len(names), len(shown))
-        into[shown] = np.arange(len(shown))
-        note = f"Of {len(names):,} classes, these {len(shown)} have the dearest confusions."
-        body.append(Text(f"{note} The download has the whole matrix.", "note"))
-        counts, bills = _merged(counts, into), _merged(bills, into)
-        names = [names[code] for code in shown] + ["all others"]
-    by_row, by_column = (counts / np.maximum(counts.sum(side, keepdims=True), 1) * 100 for side in (1, 0))
+    dearest = study.by_class.confusions
+    found = excerpt(study.evaluation, dearest, _MOST_IN_HEATMAP)
+    names = [study.dataset.classes[code] for code in found.shown]
+    body: list[Block] = [_heat(found.counts, names, "Counts. Rows are what happened, columns what was said.")]
+    if len(names) < len(study.dataset.classes):
+        body.append(Text(_left_out(study, found), "note"))
     body += [
-        _heat(counts, names, "Counts. Rows are what happened, columns what was said."),
-        Folded("As a share of each row", [_heat(np.rint(by_row), names, "Per cent of what happened.")]),
-        Folded("As a share of each column", [_heat(np.rint(by_column), names, "Per cent of what was said.")]),
-        Folded("By cost", [_heat(bills, names, "The bill for each confusion.")]),
+        Folded("As a share of each row", [_heat(found.shares(1), names, "Per cent of what happened.", _per_cent)]),
+        Folded("As a share of each column", [_heat(found.shares(0), names, "Per cent of what was said.", _per_cent)]),
+        Folded("By cost", [_heat(found.bills, names, "The bill for each confusion.")]),
     ]
-    right, size = best.counts.trace(), study.cases.size
-    told = joined([f"{_in_words(study, each)} ({words.money(each.bill)})" for each in dearest[:3]])
+    right, size = study.evaluation.best.counts.trace(), study.cases.size
+    phrases = [f"{_in_words(study, each)} ({words.money(each.bill)})" for each in dearest[:3]]
+    told = joined(phrases if len(joined(phrases)) <= 2 * _LONGEST_NAME else phrases[:1])
     bill = words.money(study.evaluation.bill())
     cost = f"Dearest: {told}, in a bill of {bill}." if told else f"No mistake cost anything: the bill is {bill}."
     title = f"It got {number(right)} of {words.cases(size)} right ({percent(right / size, size)})"
@@ -60,58 +70,53 @@ def confusions(study: Scored, words: Words) -> Figure | None:
     part, bill = sum(each.bill for each in listed), study.evaluation.bill()
     these = "This confusion makes" if len(listed) == 1 else f"These {len(listed)} confusions make"
     cost = f"{these} {words.money(part)} of the {words.money(bill)} ({percent(part / bill)})."
+    if unlisted := study.by_class.costly_confusions - len(listed):
+        cost += f" The rest comes from {counted(unlisted, 'other confusion')}."
     table = Table(["Confusion", "Bill", "Count × price"], rows, "bars")
     return Figure("confusions", f"The dearest confusion is {_in_words(study, listed[0])}", [table], cost)
 
 
-def per_class(study: Scored, words: Words) -> Figure:
-    classes = list(zip(study.dataset.classes, study.by_class.classes, strict=True))
-    ranked, metrics = sorted(classes, key=lambda pair: -pair[1].bill), study.metrics(study.chosen)
-    text = "Precision is how often it was right when it named a class; recall is how many of that class it found;"
-    body: list[Block] = [Text(f"{text} F1 blends the two."), report_table(ranked[:_MOST_UNFOLDED], words)]
-    if rest := ranked[_MOST_UNFOLDED:]:
-        body.append(Folded(f"The other {counted(len(rest), 'class')}", [report_table(rest, words)]))
-    rows = [
-        [
-            Cell(sentence(kind), meaning),
-            *(metric_cell(metrics[f"{key}_{kind}"], False, study.cases.size) for key in RATIOS),
-        ]
-        for kind, meaning in _AVERAGES.items()
-    ]
-    body.append(Table(["Average, with 95% range", "Precision", "Recall", "F1"], rows, "numbers"))
-    for place, what, key in ((1, "Never occurred", "recall"), (0, "Never said", "precision")):
-        if absent := [named(name) for name, row in classes if row.ratios[place] is None]:
-            some = joined(absent[:8] + ([f"{len(absent) - 8} more"] if len(absent) > 8 else []))
-            body.append(Text(f"{what}: {some}. Their {key} is undefined and left out of the averages.", "note"))
-    (name, dearest), bill = ranked[0], study.evaluation.bill()
-    if not bill:
-        return Figure("per-class", "No class added to the bill", body, f"Every class costs {words.money(0)}.")
-    cost = f"Getting {named(name)} wrong costs {words.money(dearest.bill)} of the {words.money(bill)}."
-    title = f"{named(name)} is the dearest class to get wrong"
-    return Figure("per-class", title, body, f"{cost} None of the averages knows the prices.")
-
-
 def _in_words(study: Scored, confusion: Confusion) -> str:
-    return f"{named(study.dataset.classes[confusion.actual])} taken for {named(study.dataset.classes[confusion.said])}"
+    actual, said = (shortened(study.dataset.classes[code], _LONGEST_NAME) for code in confusion[:2])
+    return f"{named(actual)} taken for {named(said)}"
 
 
-def _merged(values: Floats, into: Codes) -> Floats:
-    mapping = np.eye(into.max() + 1)[into]
-    return np.asarray(mapping.T @ values @ mapping)
+def _left_out(study: Scored, found: Excerpt) -> str:
+    classes, shown = len(study.dataset.classes), len(found.shown)
+    wrong, right = counted(found.counts[-1, -1], "mistake"), counted(found.others_right, "right answer")
+    return (
+        f"Of {classes:,} classes, {shown} are shown, picked by the dearest confusions. "
+        f"The last row and column pool the other {classes - shown:,}. "
+        f"Their corner holds only the {wrong} among them, not their {right}."
+    )
 
 
-def _heat(values: Floats, names: list[str], caption: str) -> Table:
-    """Only mistakes are coloured. The last cell of a folded matrix mixes right and wrong, and stays plain too."""
-    top = (values * (1 - np.eye(len(names)))).max() or 1
+def _per_cent(share: float) -> str:
+    """Never a rounded 0 or 100."""
+    if 0.995 <= share < 1:
+        return ">99"
+    return "<1" if share < 0.005 else percent(share).removesuffix("%")
+
+
+def _heat(values: Floats, names: list[str], caption: str, written: Callable[[float], str] = number) -> Heat:
+    """Only mistakes are coloured. A row and column beyond the `names` pool all other classes."""
+    is_right = np.diag(np.arange(len(values)) < len(names))
+    # Pooled cells would outshine all others, so the named classes set the scale.
+    wrong = values * ~is_right
+    top = wrong[: len(names), : len(names)].max() or wrong.max()
+    names = [shortened(name, _LONGEST_NAME) for name in names] + ["all others"] * (len(values) - len(names))
+    headers = labels = names
+    if max(map(len, names)) > _LONGEST_HEADER:
+        # Cut to fit a header, long names may all read the same.
+        headers = list(ascii_uppercase[: len(names)])
+        labels = [f"{letter}: {name}" for letter, name in zip(headers, names, strict=True)]
 
     def cell(actual: int, said: int) -> Cell:
-        value, tone = float(values[actual, said]), "right" if actual == said else ""
+        value, tone = float(values[actual, said]), "right" if is_right[actual, said] else ""
         if not value:
             return Cell("·", tone=tone)
-        text = number(value) if value < 1000 else compact(float(f"{value:.2g}"))
-        hint = f"{names[actual]} said as {names[said]}: {number(value)}"
-        return Cell(text, tone=tone, shade=None if tone else value / top, hint=hint)
+        hint = f"{names[actual]} said as {names[said]}: {written(value)}"
+        return Cell(written(value), tone=tone, shade=None if tone else min(value / top, 1), hint=hint)
 
-    labels = [shortened(name, 24) for name in names]
-    rows = [[Cell(label), *(cell(row, said) for said in range(len(names)))] for row, label in enumerate(labels)]
-    return Table(["Was", *labels], rows, "heat upright" if max(map(len, labels)) > 2 else "heat", caption=caption)
+    rows: list[Row] = [[label, *(cell(row, said) for said in range(len(names)))] for row, label in enumerate(labels)]
+    return Heat(["Was", *headers], rows, "heat", caption=caption)

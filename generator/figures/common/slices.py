@@ -26,6 +26,11 @@ def slices(study: Scored, words: Words) -> list[Figure | Missing]:
 def slice_figure(study: Scored, words: Words, figure_id: str, column: str, found: Slices) -> Figure | Missing:
     if len(found.parts) < 2:
         enough = words.cases(FEWEST_CASES)
+        if found.edges is not None:
+            return Missing(
+                f"Cost by {named(column)} needs two bands of {enough} or more. "
+                "Amounts that are kept private get only wide bands."
+            )
         return Missing(f"Cost by {named(column)} needs at least two values, one of them with {enough} or more.")
 
     def label(part: Part) -> str:
@@ -38,7 +43,9 @@ def slice_figure(study: Scored, words: Words, figure_id: str, column: str, found
         name, share = Cell(label(part), "stands out" if part.stands_out else note), percent(part.cases / size, size)
         bar = ranged_bar(part.per_case, top, words)
         rows.append([name, bar, metric_cell(part.share, True, size), Cell(share, number(part.cases))])
-    marked = [index for index, part in enumerate(found.parts) if part.stands_out]
+    named_parts = [index for index, part in enumerate(found.parts) if part.name is not None]
+    dearest = sorted(named_parts, key=lambda index: -round(found.parts[index].per_case.number, 9))
+    marked = [index for index in dearest if found.parts[index].stands_out]
     outliers = [named(label(found.parts[index])) for index in marked]
     title = f"By {column}, " + (
         f"{joined(outliers)} {'costs' if len(outliers) == 1 else 'cost'} clearly more than the rest"
@@ -52,7 +59,7 @@ def slice_figure(study: Scored, words: Words, figure_id: str, column: str, found
     table = Table(
         [sentence(column), f"Cost per {words.row}", "Share of the bill", f"Share of {words.rows}"], rows, "bars", marked
     )
-    lead = found.parts[marked[0] if marked else 0]
+    lead = found.parts[(marked or dearest)[0]]
     cost = f"No part adds to the bill, which is {words.money(0)}."
     if lead.share.value is not None:
         cell = metric_cell(lead.share, True, size)
