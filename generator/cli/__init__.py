@@ -9,6 +9,7 @@ from contextlib import suppress
 
 from generator.cli import terminal
 from generator.cli.arguments import parser
+from generator.cli.finding import nearest_config
 from generator.errors import InputError
 from generator.publishing.failures import describe_failure, is_bad_path
 
@@ -17,6 +18,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Exit codes: 0 for success, 1 for a broken limit, 2 for bad input, 3 when the product or the machine fails."""
     options = parser().parse_args(arguments)
     try:
+        if "config" in options and options.config is None:
+            options.config = nearest_config()
         return int(options.command(options))
     except InputError as error:
         _complain(error.lines())

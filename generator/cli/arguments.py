@@ -18,9 +18,8 @@ def parser() -> ArgumentParser:
         added = subparsers.add_parser(action.__name__, help=about, description=about, usage=usage, allow_abbrev=False)
         added.set_defaults(command=action)
         if config:
-            added.add_argument(
-                "--config", type=Path, default="digest.toml", metavar="FILE", help="default: digest.toml"
-            )
+            where = "default: digest.toml, in this folder or the nearest above it"
+            added.add_argument("--config", type=Path, metavar="FILE", help=where)
         return added
 
     build = command(commands.build)
@@ -33,6 +32,7 @@ def parser() -> ArgumentParser:
         "--out", type=Path, metavar="PAGE.html", help="default: the file's name with .html, in this folder"
     )
     report.add_argument("--json", action="store_true", help="print the results instead, and draw nothing")
+    report.add_argument("--theme", type=Path, metavar="CONFIG", help="take the colours, logo and templates of a digest")
     dataset_options.add_to(report)
 
     command(commands.init, config=False).add_argument("folder", type=Path, metavar="DIR")

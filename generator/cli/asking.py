@@ -12,7 +12,7 @@ from generator.cli.terminal import warn
 from generator.errors import Ambiguous, Reading
 
 T = TypeVar("T")
-_OWN_OPTIONS = ("out", "name", "config")
+_OWN_OPTIONS = ("out", "name", "config", "theme")
 
 
 def until_settled(options: Namespace, attempt: Callable[[dict[str, Any]], T]) -> tuple[T, dict[str, Any]]:

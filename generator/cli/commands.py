@@ -4,7 +4,7 @@ import os
 from argparse import Namespace
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from generator.api import evaluate
 from generator.cli import asking
@@ -14,11 +14,12 @@ from generator.errors import InputError, Problems, listed, quoted, suggestion
 from generator.publishing.engine import engine
 from generator.publishing.marker import our_files_in
 from generator.publishing.output import check_folder, replace_file, write_site
-from generator.publishing.report_page import check_page, page_for, usual_page
+from generator.publishing.report_page import check_page, page_for, save_page, usual_page
 
 if TYPE_CHECKING:
     from generator.config.schema import AnyConfig
     from generator.pipeline.study import Study
+    from generator.publishing.theme import Theme
 
 
 def build(options: Namespace) -> int:
@@ -36,6 +37,7 @@ def report(options: Namespace) -> int:
         engine()
         out = options.out or page_for(options.file)
         check_page(out)
+        theme = _theme_of(options.theme) if options.theme else None
     from generator.figures.summary import in_full, rows_line
     from generator.pipeline.results import as_json
 
@@ -49,7 +51,7 @@ def report(options: Namespace) -> int:
         warn(rows_line(result.study))
         say_verbatim(as_json(result.results))
     else:
-        result.save(out)
+        save_page(out, _page_in(theme, result.study, options.file) if theme else result.html, options.file)
         for line in (*in_full(result.study, result.study.words), "", f"Wrote {out}"):
             say(line)
         if not options.out and out != (usual := usual_page(options.file)):
@@ -92,12 +94,19 @@ def add(options: Namespace) -> int:
     # Columns that were found are written down, so that a new column in the file cannot change them later.
     found = {key: value for key, value in study.dataset.columns.items() if "." not in key}
     table = ({"kind": given["kind"]} if "kind" in given else {}) | file | found | given
+    twins = _datasets_that_read(options.file, toml)
+    if not options.name and (same := [twin for twin, written in twins.items() if written | file == table]):
+        say(f"{options.file} is already [datasets.{same[0]}] in {options.config}, so nothing was changed.")
+        say("To add it a second time, give it another --name.")
+        return 0
     if keep_out_of_git(options.file, toml.folder):
         say(f"Listed {file['file']} in .gitignore, so that it stays out of git.")
     replace_file(options.config, with_dataset(options.config.read_bytes() if exists else b"", name, table))
     for note in (*study.dataset.account.assumed, *study.dataset.hints, rows_line(study)):
         say(note)
     say(f"{name}: {one_line(study, study.words)}")
+    for twin in twins:
+        say(f"The dataset {quoted(twin)} reads the same file. If you meant to change it, keep only one of them.")
     advice = "" if "cost" in table else " Give it prices there, under `cost`."
     say(f"Added [datasets.{name}] to {options.config}.{advice}")
     return 0
@@ -182,6 +191,28 @@ def _build_files(config: Path, earlier: Collection[str], use_cache: bool = True)
     for line in built.summary():
         say(line)
     return built.files
+
+
+def _theme_of(config: Path) -> "Theme":
+    from generator.config.validation import validate
+    from generator.publishing.look import read_look
+    from generator.publishing.theme import Theme
+
+    toml = read_digest_toml(config)
+    validate(toml)
+    return Theme(toml.folder / "templates", read_look(toml))
+
+
+def _page_in(theme: "Theme", study: "Study", file: Path) -> str:
+    from generator.publishing.rendering import start_rendering
+
+    finish = start_rendering(study, file.name.partition(".")[0], theme, stands_alone=True)
+    return theme.render("dataset.html", site=None, dataset=finish(), prose=None)
+
+
+def _datasets_that_read(file: Path, toml: DigestToml) -> dict[str, dict[str, Any]]:
+    tables = toml.tables.get("datasets", {}).items()
+    return {name: table for name, table in tables if toml.locate(table["file"]).resolve() == file.resolve()}
 
 
 def _has_limits(config: "AnyConfig") -> bool:

@@ -27,15 +27,17 @@ _EXPECTED = {
 @dataclass(frozen=True)
 class DigestConfig:
     title: str
+    url: str | None
     datasets: dict[str, AnyConfig]
 
 
 def validate(toml: DigestToml) -> DigestConfig:
     problems = Problems()
     place = f"{toml.path.name}: "
-    title = ""
+    title, url = "", None
     with problems.gather(place):
-        title = _checked(SiteConfig, toml.tables, "").title
+        site = _checked(SiteConfig, toml.tables, "")
+        title, url = site.title, site.url
     tables = toml.tables.get("datasets", {})
     datasets: dict[str, AnyConfig] = {}
     for name, table in tables.items() if isinstance(tables, dict) else ():
@@ -45,7 +47,7 @@ def validate(toml: DigestToml) -> DigestConfig:
             with problems.gather(place):
                 datasets[name] = validate_dataset(table, f"datasets.{name}")
     problems.raise_any()
-    return DigestConfig(title, datasets)
+    return DigestConfig(title, url, datasets)
 
 
 def validate_dataset(table: dict[str, Any], place: str = "") -> AnyConfig:

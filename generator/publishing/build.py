@@ -10,11 +10,12 @@ from generator.errors import InputError, Problems
 from generator.publishing.cache import Cache, file_hash
 from generator.publishing.content import read_content
 from generator.publishing.engine import engine
+from generator.publishing.look import read_look, static_files
 from generator.publishing.marker import our_files_in
 from generator.publishing.orphans import check_pages
-from generator.publishing.pages import site_files
+from generator.publishing.pages import Site, site_files
 from generator.publishing.rendered import RenderedDataset
-from generator.publishing.theme import Theme
+from generator.publishing.theme import PACKAGED, Theme
 from generator.reading.limits import MOST_BYTES
 
 Progress = Callable[[str], None]
@@ -39,25 +40,33 @@ def build(
     toml = read_digest_toml(config)
     if not toml.tables:
         raise InputError(f"{config.name}: the file is empty. Add a dataset with `add FILE`.")
-    theme = Theme(toml.folder / "templates")
-    cache = Cache(toml.folder, theme.folders, use_cache)
-    title = _validated_title(toml, cache)
+    cache = Cache(toml.folder, [toml.folder / "templates", PACKAGED], use_cache)
+    title, url = _validated_site(toml, cache)
+    theme = Theme(toml.folder / "templates", read_look(toml))
+    site = Site(title, url, static_files(toml, _private_paths(toml)))
     content = read_content(toml.folder / "content", list(toml.tables.get("datasets", {})))
     check_pages(content.pages, config, {*earlier, *our_files_in(toml.folder / "site")})
     datasets = _datasets(toml, theme, cache, progress)
     cache.prune()
-    return BuiltSite(site_files(title, datasets, content, theme), datasets)
+    return BuiltSite(site_files(site, datasets, content, theme), datasets)
 
 
-def _validated_title(toml: DigestToml, cache: Cache) -> str:
+def _validated_site(toml: DigestToml, cache: Cache) -> tuple[str, str | None]:
+    """Its title and its address."""
     key = cache.key("config", toml.tables)
-    if (title := cache.get(key)) is None:
+    if (found := cache.get(key)) is None:
         engine()
         from generator.config.validation import validate
 
-        title = validate(toml).title
-        cache.put(key, title)
-    return str(title)
+        config = validate(toml)
+        found = [config.title, config.url]
+        cache.put(key, found)
+    return found[0], found[1]
+
+
+def _private_paths(toml: DigestToml) -> list[Path]:
+    data = (toml.locate(table["file"]) for table in toml.tables.get("datasets", {}).values())
+    return [toml.path, toml.folder / "content", toml.folder / "site", *data]
 
 
 def _datasets(toml: DigestToml, theme: Theme, cache: Cache, progress: Progress) -> dict[str, RenderedDataset]:

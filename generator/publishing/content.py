@@ -3,18 +3,16 @@
 import re
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
 from pathlib import Path, PurePosixPath
 
 from generator.errors import InputError, Problems
+from generator.publishing.card_text import card_text
 from generator.publishing.comments import without_comments
 from generator.publishing.front_matter import FrontMatter, read_front_matter
+from generator.publishing.outline import Outline, Span, read_outline
 from generator.textfiles import read_text
 
 _RESERVED = ("guide", "404")
-_CODE = re.compile(r"(?ms)^(```|~~~).*?^\1|(`+)[^`\n]+\2")
-_LINK_DEFINITION = re.compile(r" {0,3}\[(?!\^)[^]]+\]:")
-_CARD_HEADING = re.compile(r"(?i)#{1,3} +(intended use|uses?|limits?|limitations?|caveats)\s*#*\s*")
 
 
 @dataclass(frozen=True)
@@ -32,36 +30,20 @@ class MarkdownFile:
         return str(self.file.with_suffix(".html"))
 
     @cached_property
-    def without_code(self) -> str:
-        """The source with its code blanked out, each character in its place."""
-        return _CODE.sub(lambda code: re.sub(r"[^\n]", " ", code[0]), self.source)
+    def outline(self) -> Outline:
+        return read_outline(self.source)
 
-    def line_of(self, written: str) -> int:
-        """The line of the file on which this first stands outside code."""
-        return self.line_numbers[self.source.count("\n", 0, max(self.without_code.find(written), 0))]
+    def line_of(self, span: Span) -> int:
+        return self.line_numbers[self.source.count("\n", 0, span.start)]
 
     def place_of(self, written: str) -> str:
-        return f"content/{self.file}, line {self.line_of(written)}: "
+        """How a message names the first link or embed that says this."""
+        lines = (self.line_of(span) for span in (*self.outline.links, *self.outline.embeds) if span.text == written)
+        return f"content/{self.file}, line {next(lines, self.line_numbers[0])}: "
 
     def for_the_card(self) -> "MarkdownFile":
-        """The sections on use and limits, with the definitions they use. Lines keep their numbers."""
-        lines, plain = self.source.split("\n"), self.without_code.split("\n")
-        kept, card_level = [], 0
-        for line in plain:
-            level = line.index(" ") if re.match(r"#+ ", line) else 0
-            if _CARD_HEADING.fullmatch(line):
-                card_level = level
-            elif 0 < level <= card_level:
-                card_level = 0
-            kept.append(card_level > 0 and not _LINK_DEFINITION.match(line))
-        text = "\n".join(compress(plain, kept)).lower()
-        is_needed = False
-        for place, line in enumerate(plain):
-            defined = re.match(r" {0,3}(\[[^]]+\]):", line)
-            # A footnote may run on over indented lines.
-            is_needed = defined[1].lower() in text if defined else is_needed and line.startswith("    ")
-            kept[place] |= is_needed
-        return replace(self, source="\n".join(line if keep else "" for line, keep in zip(lines, kept, strict=True)))
+        """The sections on use and limits, with the definitions they use."""
+        return replace(self, source=card_text(self.source, self.outline))
 
 
 @dataclass(frozen=True)
@@ -74,7 +56,7 @@ class Content:
 
 def read_content(folder: Path, datasets: list[str]) -> Content:
     problems, texts = Problems(), {}
-    for path in sorted(folder.rglob("*")):
+    for path in sorted(folder.rglob("*"), key=_in_natural_order):
         file = PurePosixPath(path.relative_to(folder).as_posix())
         if file.suffix.lower() == ".md" and not any(part.startswith((".", "_")) for part in file.parts):
             with problems.gather():
@@ -83,6 +65,12 @@ def read_content(folder: Path, datasets: list[str]) -> Content:
     problems.raise_any()
     notes = {name: texts.pop(name) for name in datasets if name in texts}
     return Content(folder, texts.pop("index", None), notes, list(texts.values()))
+
+
+def _in_natural_order(path: Path) -> list[str | int]:
+    """Week 2 comes before week 10."""
+    parts = re.split(r"(\d+)", path.with_suffix("").as_posix().casefold())
+    return [int(part) if place % 2 else part for place, part in enumerate(parts)]
 
 
 def _read(path: Path, file: PurePosixPath, datasets: list[str]) -> MarkdownFile | None:

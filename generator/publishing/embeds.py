@@ -8,8 +8,6 @@ from generator.publishing.content import MarkdownFile
 from generator.publishing.rendered import RenderedDataset
 from generator.publishing.theme import Theme, markdown_text
 
-EMBED = r"\{\{(.*?)\}\}"
-
 
 @dataclass(frozen=True)
 class Embed:

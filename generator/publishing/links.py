@@ -16,7 +16,7 @@ class Links:
     def __init__(
         self, content_folder: Path, pages: set[str], problems: Problems, elsewhere: dict[tuple[str, str], str]
     ) -> None:
-        """`elsewhere` gives, for a page and a heading that it lacks, the page that has it."""
+        """`elsewhere` gives, for a page and an anchor that it lacks, the page that has it."""
         self._elsewhere = elsewhere
         self._folder, self._pages, self._problems = content_folder.resolve(), pages, problems
         # The images and files that some text links to, by their path in the site.
@@ -25,35 +25,35 @@ class Links:
         self._anchors: list[tuple[str, str, str]] = []
 
     def from_page(self, page: str, text: MarkdownFile, target: str, is_image: bool = False) -> str:
+        # With \x02 begins an e-mail address that Markdown has hidden from spam robots.
+        if target.startswith(("#fn:", "\x02")) or re.match(r"#fnref\d*:", target):
+            return target
         place = text.place_of(target)
-        if target.startswith("#") and (page, target[1:]) in self._elsewhere:
-            return posixpath.basename(self._elsewhere[page, target[1:]]) + target
-        if target.startswith("#") and not target.startswith("#fn") and not page.endswith(("model-card.html", ".md")):
-            self._anchors.append((place, page, unquote(target[1:])))
         with self._problems.gather(place):
-            # With \x02 begins an e-mail address that Markdown has hidden from spam robots.
-            if target.startswith(("#", "\x02")) or _leaves_the_site(target, is_image):
+            if _leaves_the_site(target, is_image):
                 return target
-            parts = urlsplit(html.unescape(target))
-            path = posixpath.normpath(posixpath.join("/", str(text.file.parent), unquote(parts.path))).lstrip("/")
+            # Only whole entities are read, so that ?a=1&copy=2 stays as it is.
+            parts = urlsplit(re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), target))
+            written = unquote(parts.path) or text.file.name
+            path = posixpath.normpath(posixpath.join("/", str(text.file.parent), written)).lstrip("/")
             found = self._page_at(path) or self._attach(path, target)
-            found = self._elsewhere.get((found, parts.fragment), found)
+            found = self._elsewhere.get((found, unquote(parts.fragment)), found)
+            if parts.fragment:
+                self._anchors.append((place, found, unquote(parts.fragment)))
             link = quote(posixpath.relpath("/" + found, posixpath.dirname("/" + page)))
-            if not parts.fragment:
-                return link
-            self._anchors.append((place, found, unquote(parts.fragment)))
-            return f"{link}#{parts.fragment}"
+            is_here = found == page and parts.fragment and not parts.query
+            return parts._replace(path="" if is_here else link).geturl()
         return target
 
     def check_anchors(self, files: dict[str, str]) -> None:
         for place, page, anchor in self._anchors:
-            known = re.findall(r' id="([^"]*)"', files.get(page, ""))
+            known = ids_in(files.get(page, ""))
             if page in files and page.endswith(".html") and anchor not in known:
-                hint = suggestion(anchor, known)
+                hint = suggestion(anchor, [*known, *(moved for start, moved in self._elsewhere if start == page)])
                 self._problems.found.append(f"{place}{page} has no heading {quoted('#' + anchor)}.{hint}")
 
     def _page_at(self, path: str) -> str | None:
-        stem = re.sub(r"\.(md|html)$", "", path)
+        stem = re.sub(r"(?i)\.(md|html)$", "", path)
         return next(
             (each for each in (path, f"{stem}.html", posixpath.join(stem, "index.html")) if each in self._pages), None
         )
@@ -65,6 +65,10 @@ class Links:
             raise InputError(f"{quoted(target)} is neither a page of the site nor a file in content/.{hint}")
         self.attachments[path] = file
         return path
+
+
+def ids_in(page: str) -> list[str]:
+    return re.findall(r' id="([^"]*)"', page)
 
 
 def _leaves_the_site(target: str, is_image: bool) -> bool:

@@ -12,7 +12,7 @@ from generator.textfiles import read_text
 _NAME = r"""["']?(\w[\w -]*?)["']?"""
 # As in [datasets.NAME] or datasets.NAME.file, and as in NAME = { file = ... } under [datasets].
 _DATASET_NAMED = re.compile(rf"\bdatasets\s*\.\s*{_NAME}\s*[].=]|{_NAME}\s*(?:\.|=\s*\{{.*\b)file\s*=")
-_EMBED_WITHOUT_DATASET = re.compile(r"\{\{\s*(figure|number)\s+[\w-]+\s*\}\}")
+_EMBED_WITHOUT_DATASET = re.compile(r"\s*(figure|number)\s+[\w-]+\s*")
 
 
 def check_pages(pages: list[MarkdownFile], config: Path, earlier: Collection[str]) -> None:
@@ -34,8 +34,8 @@ def _problem(text: MarkdownFile, former_datasets: set[str]) -> str | None:
     way_out = "start it with the three lines ---, page: true and ---"
     if text.file.stem.casefold() in former_datasets:
         sign = f"there was a dataset {quoted(text.file.stem)}"
-    elif embed := _EMBED_WITHOUT_DATASET.search(text.without_code):
-        sign = f"{embed[0]} on line {text.line_of(embed[0])} names no dataset"
+    elif embed := next((each for each in text.outline.embeds if _EMBED_WITHOUT_DATASET.fullmatch(each.text)), None):
+        sign = f"{text.source[embed.start : embed.end]} on line {text.line_of(embed)} names no dataset"
         way_out = "write {{ number DATASET.NAME }} and {{ figure DATASET.NAME }}"
     else:
         return None

@@ -10,27 +10,27 @@ from xml.etree.ElementTree import Element
 from markdown import Markdown
 from markdown.extensions.toc import TocExtension, slugify_unicode
 from markdown.inlinepatterns import InlineProcessor
-from markdown.treeprocessors import Treeprocessor
 from markupsafe import Markup
 
 from generator.errors import Problems
 from generator.publishing.content import MarkdownFile
 from generator.publishing.dialect import parser
-from generator.publishing.embeds import EMBED, Embed, read_embed
+from generator.publishing.embeds import Embed, read_embed
 from generator.publishing.links import Links
+from generator.publishing.outline import EMBED
 from generator.publishing.rendered import RenderedDataset
 from generator.publishing.theme import Theme
 
 # What Markdown puts where it will later restore a piece of finished HTML.
 _PLACEHOLDER = "\x02.*?\x03"
-# In [text](target) and in [name]: target.
-_LINK_TARGET = r"(?:(?<=\]\()|(?<=\]: ))([^\s()<>]+)"
 
 
 @dataclass(frozen=True)
 class Prose:
     title: str
     html: Markup
+    # Its first paragraph, as plain text.
+    opening: str
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class ProseWriter:
         """`page` is where the result will stand, and `taken` the ids that its template uses."""
         plain: dict[str, str] = {}
         titles: list[str] = []
+        paragraphs: list[str] = []
 
         def as_plain(written: str) -> str:
             return html.unescape(re.sub(_PLACEHOLDER, lambda found: plain.get(found[0], ""), written))
@@ -51,8 +52,6 @@ class ProseWriter:
         def heading_id(heading: str, separator: str) -> str:
             slug = slugify_unicode(heading, separator)
             return f"{slug}-notes" if slug in ("main", *taken) else slug
-
-        markdown = parser(TocExtension(slugify=heading_id))
 
         def embed(written: str) -> str:
             found = self._embed(text, written)
@@ -73,24 +72,26 @@ class ProseWriter:
                     titles.append(as_plain("".join(element.itertext())))
                 element.tag = f"h{max(int(element.tag[1]), top_heading)}"
 
+        def visit_all(root: Element) -> None:
+            for element in root.iter():
+                visit(element)
+            paragraphs.extend(as_plain("".join(each.itertext())).strip() for each in root.findall("p"))
+
+        markdown = parser(TocExtension(slugify=heading_id), on_tree=visit_all)
         markdown.inlinePatterns.register(_EmbedPattern(markdown, embed), "embeds", 185)
-        markdown.treeprocessors.register(_Visitor(markdown, visit), "visitor", -1)
         body = Markup(markdown.convert(text.source))
-        return Prose(next(iter(titles), ""), body)
+        return Prose(next(iter(titles), ""), body, next(filter(None, paragraphs), ""))
 
     def as_markdown(self, text: MarkdownFile, page: str) -> str:
         """The source, with what it embeds written out and its links made to work from `page`."""
-        parts, end = [], 0
-        for match in re.finditer(f"{EMBED}|{_LINK_TARGET}", text.without_code):
-            before, written = text.source[: match.start()], match[0]
-            starts_a_footnote = re.search(r"\[\^[^]]*\]: $", before)
-            if match[1]:
-                written = self._embed(text, match[1]).markdown
-            elif match[2] and not starts_a_footnote:
-                written = self.links.from_page(page, text, match[2])
-            parts += [before[end:], written]
-            end = match.end()
-        return re.sub(r"\n{3,}", "\n\n", "".join([*parts, text.source[end:]])).strip()
+        new = {span: self._embed(text, span.text).markdown for span in text.outline.embeds}
+        new |= {
+            span: self.links.from_page(page, text, span.text) for span in text.outline.links if span.end > span.start
+        }
+        source = text.source
+        for span in sorted(new, key=lambda span: -span.start):
+            source = source[: span.start] + new[span] + source[span.end :]
+        return re.sub(r"\n{3,}", "\n\n", source).strip()
 
     def _embed(self, text: MarkdownFile, written: str) -> Embed:
         with self.problems.gather(text.place_of(written)):
@@ -105,13 +106,3 @@ class _EmbedPattern(InlineProcessor):
 
     def handleMatch(self, m: re.Match[str], data: str) -> Any:  # type: ignore[override]
         return self._embed(m[1]), m.start(), m.end()
-
-
-class _Visitor(Treeprocessor):
-    def __init__(self, markdown: Markdown, visit: Callable[[Element], None]) -> None:
-        super().__init__(markdown)
-        self._visit = visit
-
-    def run(self, root: Element) -> None:
-        for element in root.iter():
-            self._visit(element)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -31,6 +32,11 @@ def page_for(source: Path) -> Path:
 def check_page(path: Path) -> None:
     if path.is_dir():
         raise InputError(f"{path}: this is a folder. Name a file, as in --out report.html.")
+    if re.fullmatch(r"(?i)\.(?!x?html?$)[a-z]\w*", path.suffix):
+        raise InputError(
+            f"{path}: the page is HTML, so name it {path.with_suffix('.html')}. "
+            "For a PDF, print it from a browser; for the results as JSON, use --json."
+        )
     if (head := _first_bytes(path)) and PAGE_MARK not in head:
         raise InputError(
             f"{path}: error-digest did not make this file, so it was left untouched. Choose another with --out."

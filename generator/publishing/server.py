@@ -15,6 +15,7 @@ from generator.config.digest_toml import read_digest_toml
 from generator.errors import InputError
 from generator.publishing.build import build, stamp
 from generator.publishing.failures import describe_failure
+from generator.publishing.look import theme_sources
 from generator.publishing.theme import Theme
 
 _VERSION_PATH = "__version"
@@ -56,6 +57,8 @@ class Preview:
             paths += [*(folder / "content").rglob("*"), *(folder / "templates").rglob("*")]
             toml = read_digest_toml(self._config)
             paths += [toml.locate(table["file"]) for table in toml.tables["datasets"].values()]
+        with suppress(Exception):
+            paths += theme_sources(read_digest_toml(self._config))
         return [(path, *stamp(path)) for path in paths]
 
 

@@ -12,21 +12,26 @@ import jinja2
 from markupsafe import Markup
 
 from generator.errors import InputError
+from generator.publishing.look import Look, Picture
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # Inside the package in a wheel, beside it in a checkout.
 PACKAGED = _PACKAGE / "templates" if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent / "templates"
 _AMOUNT = re.compile(r"(−[^\s\d]{0,3}\d(?:[\d,.]*\d)?|[^\s\w(“]?\d{1,3}(?:,\d{3}){2,}(?:\.\d+)?)")
 ASSETS = ("digest.css", "digest.js")
+# Styles and scripts are not run through Jinja, which would take a{#id} for a comment. These tags work in them too.
+_BORROWING = re.compile(r"""\{%-?\s*(?:extends|include)\s+["']([^"']*)["']\s*-?%\}""")
+_OTHER_TAG = re.compile(r"\{%-?\s*(?:extends|include|block)\b")
 
 
 class Theme:
-    def __init__(self, overrides: Path | None = None) -> None:
+    def __init__(self, overrides: Path | None = None, look: Look | None = None) -> None:
+        self.look = look or Look()
         self.folders = [PACKAGED] if overrides is None else [overrides, PACKAGED]
         packaged = jinja2.PrefixLoader({"theme": jinja2.FileSystemLoader(PACKAGED)})
         self._environment = jinja2.Environment(
             loader=jinja2.ChoiceLoader([jinja2.FileSystemLoader(self.folders, "utf-8-sig"), packaged]),
-            autoescape=lambda name: not (name or "").endswith(".md"),
+            autoescape=lambda name: not (name or "").endswith((".md", ".css")),
             undefined=jinja2.StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -34,13 +39,28 @@ class Theme:
         )
         self._environment.filters |= {"md": markdown_text, "url": quote, "unbroken": unbroken}
         self._environment.globals["asset"] = lambda name: Markup(self.asset(name))
+        self._environment.globals |= {"look": self.look, "picture": self.picture, "url": None}
         self._environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
 
     def render(self, template: str, **values: Any) -> str:
         with self._errors_as_input():
             return self._environment.get_template(template).render(**values)
 
+    def picture(self, key: str) -> Picture | None:
+        if key == "icon" and key not in self.look.pictures:
+            return Picture("assets/icon.svg", self.render("icon.svg").encode())
+        return self.look.pictures.get(key)
+
     def asset(self, name: str) -> str:
+        source = self._source(name)
+        if stray := _OTHER_TAG.search(_BORROWING.sub("", source)):
+            line = stray.string.count("\n", 0, stray.start()) + 1
+            fix = f'Start it with {{% extends "theme/{name}" %}}, and write the rest plainly below.'
+            raise InputError(f"templates/{name}, line {line}: this file has no blocks. {fix}")
+        whole = _BORROWING.sub(lambda tag: self._source(f"theme/{name}" if tag[1] == name else tag[1]), source)
+        return whole + self.render("site.css") if name == "digest.css" else whole
+
+    def _source(self, name: str) -> str:
         assert self._environment.loader
         with self._errors_as_input():
             return self._environment.loader.get_source(self._environment, name)[0]

@@ -49,7 +49,7 @@ def faults_in(site):
     faults = [fault for page in pages.values() for fault in page.faults]
     for path, page in pages.items():
         faults += ["a repeated id"] * (len(page.ids) - len(set(page.ids)))
-        for link in set(page.links) - {"data:,"}:
+        for link in {link for link in page.links if not link.startswith("data:")}:
             parts = urlsplit(link)
             target = (path.parent / unquote(parts.path)).resolve() if parts.path else path
             is_inside = not parts.netloc and not link.startswith("/") and target.is_relative_to(Path(site).resolve())
