@@ -1,4 +1,4 @@
-"""Cuts cases in two, so that nothing is scored on the rows that chose it."""
+"""Cuts cases in two or into rounds, so that nothing is scored on the rows that chose it."""
 
 import numpy as np
 
@@ -8,6 +8,7 @@ _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _EXACT_SHARE_UP_TO = 20_000
 # The shares of a log after which a walk forward chooses again. The cases before the first are never scored.
 _WALK_STEPS = (0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+_LEAST_TO_CHOOSE = 0.1
 
 
 def cut(cases: Cases, share: float = 0.5, seed: int = 0) -> Folds:
@@ -69,14 +70,22 @@ def _walked_forward(cases: Cases) -> Folds:
     dated = cases.take(~np.isnat(cases.time))
     assert dated.time is not None
     steps = np.searchsorted(np.array(moments), dated.time, "right") - 1
-    rounds = []
-    for step in range(len(moments)):
-        earlier = steps < step
-        if dated.groups is not None:
-            earlier &= ~np.isin(dated.groups, dated.groups[steps == step])
-        rounds.append(Round(dated.take(earlier), np.flatnonzero(steps[steps >= 0] == step)))
+    choosing = [_before(dated, steps, step) for step in range(len(moments))]
+    # A large group or a busy day can leave an early step next to nothing to choose on. Scoring starts after it.
+    starved = [step for step, each in enumerate(choosing) if each.size < _LEAST_TO_CHOOSE * dated.size]
+    first = max(starved, default=-1) + 1
+    is_scored = steps >= first
+    rounds = [Round(choosing[step], np.flatnonzero(steps[is_scored] == step)) for step in range(first, len(moments))]
     lost = len(np.setdiff1d(cases.origin, dated.origin))
-    return Folds(dated.take(steps < 0), dated.take(steps >= 0), None, "time", lost, tuple(rounds), dated)
+    return Folds(dated.take(~is_scored), dated.take(is_scored), None, "time", lost, tuple(rounds), dated)
+
+
+def _before(cases: Cases, steps: Codes, step: int) -> Cases:
+    """The cases of earlier steps, less the groups that go on into this one."""
+    earlier = steps < step
+    if cases.groups is not None:
+        earlier &= ~np.isin(cases.groups, cases.groups[steps == step])
+    return cases.take(earlier)
 
 
 def _shuffled_by_outcome(groups: Codes, yeses: Floats, seed: int) -> Codes:
@@ -152,7 +161,7 @@ def fingerprints(cases: Cases) -> np.typing.NDArray[np.uint64]:
         None if amount is None else np.nan_to_num(amount, nan=-1)
         for amount in (cases.miss_amount, cases.false_yes_amount)
     ]
-    columns = [cases.actual, *cases.predictions.values(), *slices, *amounts, cases.time]
+    columns = [cases.actual, *cases.predictions.values(), *slices, *amounts, cases.time, cases.group]
     keys = np.zeros(len(cases), np.uint64)
     for column in columns:
         if column is not None:

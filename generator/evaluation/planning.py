@@ -39,12 +39,15 @@ def plan_log(cases: Cases, scales: dict[str, Scale], settings: RuleSettings) -> 
 
 def plan(folds: Folds, scales: dict[str, Scale], settings: RuleSettings) -> Evaluator:
     is_priced_early = all(map(amounts_known_beforehand, (folds.choosing, folds.reported)))
+    final = {name: _policy(folds.choosing, name, scale, settings, is_priced_early) for name, scale in scales.items()}
 
-    def policies(cases: Cases) -> dict[str, Policy]:
-        return {name: _policy(cases, name, scale, settings, is_priced_early) for name, scale in scales.items()}
+    def in_a_round(cases: Cases, name: str) -> Policy:
+        # A threshold per row saves money with no skill. No round may earn that for a rule with one threshold.
+        has_one_threshold = cases.stake is not None and final[name].picks > 0
+        return _policy(cases, name, scales[name], settings, is_priced_early and not has_one_threshold)
 
-    by_round = tuple(policies(each.choosing) for each in folds.rounds)
-    return Evaluator(folds, policies(folds.choosing), settings.in_use, by_round)
+    by_round = tuple({name: in_a_round(each.choosing, name) for name in scales} for each in folds.rounds)
+    return Evaluator(folds, final, settings.in_use, by_round)
 
 
 def amounts_known_beforehand(cases: Cases) -> bool:
@@ -61,7 +64,7 @@ def amounts_known_beforehand(cases: Cases) -> bool:
     return True
 
 
-def _policy(cases: Cases, name: str, scale: Scale, settings: RuleSettings, is_priced_early: bool) -> Policy:
+def _policy(cases: Cases, name: str, scale: Scale, settings: RuleSettings, may_go_by_row: bool) -> Policy:
     if scale == "answers":
         return Fixed(Rule("answers"))
     if isinstance(settings.threshold, float | int):
@@ -74,4 +77,4 @@ def _policy(cases: Cases, name: str, scale: Scale, settings: RuleSettings, is_pr
     if not len(cases):
         return BreakEven()
     correction = fit_correction(cases, name)
-    return Corrected(Ranking.of(cases, name), correction) if correction.is_needed or not is_priced_early else break_even
+    return Corrected(Ranking.of(cases, name), correction) if correction.is_needed or not may_go_by_row else break_even

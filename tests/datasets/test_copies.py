@@ -119,3 +119,9 @@ def test_a_crowd_of_idle_customers_is_no_set_of_copies():
     random = np.random.default_rng(0)
     use = random.poisson(3, (1000, 6)) * (random.random((1000, 1)) < 0.6)
     assert copies_in(pd.DataFrame(use).assign(y=random.random(1000) < 0.3)) is None
+
+
+def test_the_order_of_the_rows_does_not_pick_the_group_that_keeps_a_copy():
+    data = copied_noise("4 measurements", "three times", 1).assign(branch=np.arange(450) % 37)
+    keys = {"group": "branch", "models": {"m": {"type": "logistic"}}}
+    assert table(data, **keys).results == table(data[::-1], **keys).results

@@ -122,3 +122,28 @@ def test_honest_probabilities_are_seldom_faulted():
         stated = random.beta(1, 3, rows)
         faulted += fit_correction(Cases(random.random(rows) < stated, {"p": stated}, np.arange(rows)), "p").is_needed
     assert faulted <= 8
+
+
+def test_no_round_earns_by_the_amounts_what_one_threshold_cannot():
+    for seed in range(8):
+        random = np.random.default_rng(seed)
+        log = pd.DataFrame({"actual": random.random(400) < 0.25, "probability": random.uniform(0.37, 0.43, 400)})
+        log = log.assign(amount=random.lognormal(0, 1.5, 400), date=np.datetime64("2024-01-01") + np.arange(400))
+        study = evaluate(log, miss="amount", false_yes=1.3).study
+        assert study.evaluation.verdict.outcome != "better"
+        assert study.folds.rounds
+        for each in study.folds.rounds:
+            stated, said = study.cases.predictions["probability"][each.scored], study.evaluation.best.said[each.scored]
+            assert stated[said].min(initial=1) > stated[~said].max(initial=0)
+
+
+@pytest.mark.parametrize("crowded", ["shop", "date"])
+def test_a_walk_starts_once_there_is_something_to_choose_on(crowded):
+    """Rows 1 to 44 share a group or a day, so that only row 0 could choose their threshold."""
+    row = np.arange(100)
+    shared = np.where((row > 0) & (row < 45), 1, row)
+    columns = {"shop": row, "date": row} | {crowded: shared}
+    log = pd.DataFrame({"actual": row % 2, "score": row % 2 * 10 - 5.5, "shop": columns["shop"]})
+    results = evaluate(log.assign(date=np.datetime64("2024-01-01") + columns["date"]), group="shop").results
+    assert 50 <= results["scored"]["rows"] <= 55
+    assert chosen(results)["cost"]["value"] == 0
