@@ -86,7 +86,7 @@ def test_an_amount_never_breaks_across_lines(visit):
         const range = new Range();
         range.setStart(texts.currentNode, amount.index);
         range.setEnd(texts.currentNode, amount.index + amount[0].length);
-        if (range.getClientRects().length > 1) found.push(amount[0]);
+        if (new Set([...range.getClientRects()].map((box) => box.top)).size > 1) found.push(amount[0]);
       }
       return found;
     }""")
