@@ -2,17 +2,34 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
+from generator.figures.catalogue import items
 from generator.figures.chart import Chart
-from generator.figures.figure import Cell, Folded, Grid, Table, Text
+from generator.figures.figure import Cell, Figure, Folded, Grid, Table, Text
 
 _NUMBER = re.compile(r"(?<![\w.])(−?\d+(?:,\d{3})*(?:\.(\d+))?)(%?)")
 
 
 def draw(maker, report):
     return maker(report.study, report.study.words)
+
+
+@cache
+def _page(report):
+    return [item for _, item in items(report.study, report.study.words)]
+
+
+def on_page(figure_id, report):
+    """The figure as the page gets it, from whichever rows the catalogue gives it; None if it is not there."""
+    return next((item for item in _page(report) if isinstance(item, Figure) and item.id == figure_id), None)
+
+
+def only_quotable(report):
+    """The figures that the page leaves out, by id."""
+    return {item.quotable.id: item.quotable for item in _page(report) if getattr(item, "quotable", None)}
 
 
 @dataclass(eq=False)

@@ -1,6 +1,7 @@
 """The matrix, the metrics, quoted numbers and downloads of a yes/no log."""
 
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -92,19 +93,21 @@ def test_a_small_log_gets_an_icon_for_each_case():
 
 
 @pytest.mark.parametrize(
-    ("cells", "title", "cost", "leaning"),
+    ("cells", "title", "cost", "dearer"),
     [
-        ((9, 4, 0, 6), [6, 4], [4, 12, 12], "towards false alarms."),
-        ((9, 0, 4, 6), [6, 10], [4, 28, 28], "towards misses."),
-        ((9, 5, 3, 6), [6, 9, 5], [3, 21, 5, 15, 36], "towards false alarms, but misses"),
-        ((9, 2, 2, 6), [6, 8, 2], [2, 14, 2, 6, 20], "as often"),
-        ((9, 0, 0, 6), [6], [0], "No mistakes"),
+        ((9, 4, 0, 6), [6, 4], [4, 12, 12], []),
+        ((9, 0, 4, 6), [6, 10], [4, 28, 28], []),
+        ((9, 5, 3, 6), [6, 9, 5], [3, 21, 5, 15, 36], ["Misses"]),
+        ((9, 2, 2, 6), [6, 8, 2], [2, 14, 2, 6, 20], ["Misses"]),
+        ((9, 5, 2, 6), [6, 8, 5], [2, 14, 5, 15, 29], ["False alarms"]),
+        ((9, 7, 3, 6), [6, 9, 7], [3, 21, 7, 21, 42], []),
+        ((9, 0, 0, 6), [6], [0], []),
     ],
 )
-def test_which_way_it_errs(cells, title, cost, leaning):
+def test_which_mistake_makes_most_of_the_bill(cells, title, cost, dearer):
     figure = draw(matrix.matrix, small(cells))
     assert (numbers(figure.title), numbers(figure.cost)) == (title, cost)
-    assert leaning in figure.cost
+    assert re.findall(r"(Misses|False alarms) make most", figure.cost) == dearer
 
 
 def test_every_metric_in_the_results():
@@ -159,17 +162,19 @@ def test_the_metric_to_watch_counts_the_dearer_mistake(miss, false_yes, watch):
     assert [headings(table)[place].lower() for place in table.marked] == [watch]
 
 
-@pytest.mark.parametrize(("cells", "side"), [((50, 14, 6, 30), "above"), ((40, 35, 6, 19), "below")])
+@pytest.mark.parametrize(("cells", "side"), [((50, 14, 6, 30), "above"), ((40, 35, 6, 19), "below"), ((20, 9, 5, 66), "above")])
 def test_accuracy(cells, side):
     (tn, fp, fn, tp), figure = cells, draw(metrics.accuracy, small(cells))
-    own, lazy = (tn + tp) / 100, (tn + fp) / 100
-    assert_says(figure.title, own, abs(tp - fp))
+    own, always_no = (tn + tp) / 100, (tn + fp) / 100
+    lazy, lazy_bill, answer = max((always_no, MISS * (fn + tp), "no"), (1 - always_no, FALSE_YES * (tn + fp), "yes"))
+    assert_says(figure.title, own, 100 * abs(own - lazy))
+    assert figure.title.endswith(answer)
     assert side in figure.title
     (table,) = tables(figure)
-    assert_column(table, "Accuracy", [own, lazy, 1 - lazy])
-    assert [cell.bar.value for cell in column(table, "Accuracy")] == pytest.approx([own, lazy, 1 - lazy])
-    assert_says(prose(figure), fn + tp, 100, 1 - lazy, lazy)
-    assert_says(figure.cost, own, tp, fn + tp, MISS * fn + FALSE_YES * fp, lazy, MISS * (fn + tp))
+    assert_column(table, "Accuracy", [own, always_no, 1 - always_no])
+    assert [cell.bar.value for cell in column(table, "Accuracy")] == pytest.approx([own, always_no, 1 - always_no])
+    assert_says(prose(figure), fn + tp, 100, lazy)
+    assert_says(figure.cost, own, tp, fn + tp, MISS * fn + FALSE_YES * fp, lazy, lazy_bill)
 
 
 def test_each_outcome_in_turn():
@@ -184,6 +189,10 @@ def test_each_outcome_in_turn():
     assert [name.split()[0].lower() for name in headings(table)] == ["no", "yes", "micro", "macro", "weighted"]
     for header, values in zip(("Precision", "Recall", "F1"), expected, strict=True):
         assert_column(table, header, values)
+    for row, own in zip(table.rows, expected.T, strict=True):
+        for cell, value in zip(row[1:4], own, strict=True):
+            _, low, high = (each.value for each in numbers(cell))
+            assert value - 0.06 < low < value < high < value + 0.06
     assert_column(table, "Cases", [TN + FP, FN + TP, SIZE, SIZE, SIZE])
     assert_column(table, "Bill", [ALARMS, MISSES, BILL, BILL, BILL])
     assert_says(figure.title, TP / (TP + FN), TN / (TN + FP))
@@ -202,6 +211,9 @@ def test_every_quoted_number():
         "baseline_bill": [baseline],
         "verdict": [BILL, baseline],
         "predictor": [BILL],
+        "advice": [0],
+        "chance": [0.99, 0],
+        "regret": [0, BILL],
         "rows": [SIZE, BILL],
         "misses": [FN, MISSES],
         "false_alarms": [FP, ALARMS],
@@ -226,7 +238,8 @@ def test_downloads():
 
 
 def test_the_facts_give_the_prices_and_the_rows_of_each_period():
-    assert_says(draw(facts.subtitle, compared()), len(LOG), MISS, FALSE_YES)
+    assert_says(draw(facts.extent, compared()), SIZE, len(LOG))
+    assert numbers(facts.stated_prices(compared().study)) == [MISS, FALSE_YES]
     assert numbers(facts.stated_prices(by_amount().study)) == [2, 3]
     periods = " ".join(dict(draw(facts.data_facts, compared()))["Periods"])
     assert_says(periods, len(CHOOSING), CHOOSING.actual.sum(), SIZE, FN + TP)
@@ -234,5 +247,6 @@ def test_the_facts_give_the_prices_and_the_rows_of_each_period():
 
 
 def test_the_terminal_gets_the_same_numbers():
-    assert_says(draw(summary.one_line, report()), BILL, bill(SCORED, "always_yes"))
+    assert_says(draw(summary.one_line, report()), 99, 100, SIZE)
+    assert_says(repr(report()), SIZE, BILL, bill(SCORED, "always_yes"), TN)
     assert_says(repr(report()), len(LOG), TN, FP, ALARMS, TN + FP, FN, MISSES, TP, FN + TP, TN + FN, FP + TP, SIZE)

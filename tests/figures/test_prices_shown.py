@@ -23,6 +23,7 @@ from worked import (
 
 from generator import evaluate
 from generator.figures.binary import price_map, thresholds
+from generator.figures.binary.price_control import price_control
 from generator.figures.figure import WordedMatrix
 
 GRID = np.arange(101) / 100
@@ -153,17 +154,16 @@ def test_the_cheapest_rule_at_each_price(threshold):
     (table,) = tables(figure)
     rows = [row for row in table.rows if row[2] != "–"]
     for (price, rule, saving), (ratio, at, share, is_clear) in zip(rows, wins, strict=True):
-        assert numbers(price)[-1].value == pytest.approx(max(ratio, 1 / ratio), abs=1e-3)
-        assert ("1/" in price, "luck" in words_of(saving)) == (ratio < 1, not is_clear)
+        assert (numbers(price), "luck" in words_of(saving)) == ([ratio * FALSE_YES], not is_clear)
         assert (numbers(rule), numbers(saving), saving.bar.value) == ([at], [share], pytest.approx(share))
-    assert [numbers(table.rows[place][0]) for place in table.marked] == [[MISS / FALSE_YES]]
+    assert [numbers(table.rows[place][0]) for place in table.marked] == [[MISS]]
 
 
 def test_the_prices_at_which_the_constant_answers_draw_level():
     low, high = report().results["analyses"]["price_map"]["crossings"]
     for price, rival in ((low * FALSE_YES, "always_no"), (high * FALSE_YES, "always_yes")):
         assert bill(SCORED, miss=price) == pytest.approx(bill(SCORED, rival, price))
-    assert_says(prose(draw(price_map.price_map, report())), len(SCORED), low, high)
+    assert_says(prose(draw(price_map.price_map, report())), len(SCORED), low * FALSE_YES, high * FALSE_YES)
 
 
 def test_regret_is_what_todays_threshold_loses_at_another_price():
@@ -186,8 +186,8 @@ def test_regret_where_a_constant_answer_takes_over():
 
 
 def test_trying_another_price():
-    control = draw(price_map.price_control, report())
-    assert [float(stop.value) for stop in control.stops] == pytest.approx(STOPS, rel=1e-5)
+    control = draw(price_control, report())
+    assert [float(stop.value) for stop in control.stops] == pytest.approx(FALSE_YES * np.array(STOPS))
     assert STOPS[control.start] == MISS / FALSE_YES
     for stop, ratio in zip(control.stops, STOPS, strict=True):
         (figure,) = (each for each in stop.figures if each.id == "matrix")
@@ -195,8 +195,8 @@ def test_trying_another_price():
 
 
 def test_a_price_from_a_column_is_tried_in_multiples():
-    control = draw(price_map.price_control, by_amount())
-    assert float(control.stops[control.start].value) == 1
+    control = draw(price_control, by_amount())
+    assert float(control.stops[control.start].value) == 2
     for stop in control.stops:
-        (figure,), times = (each for each in stop.figures if each.id == "matrix"), 2 * float(stop.value)
+        (figure,), times = (each for each in stop.figures if each.id == "matrix"), float(stop.value)
         assert matrix_in(figure)[2][1] == bill(SCORED, miss=times * SCORED.amount, false_yes=0)
