@@ -43,7 +43,7 @@ class SliceColumn:
 
 def read_slice(column: Column, decimal: str | None, separator: str | None, is_hidden: bool) -> SliceColumn:
     """A column of hidden amounts is a measure however few its values, since their names would publish them."""
-    if (is_hidden or not _holds_codes(column)) and (measure := _as_measure(column, decimal, separator)):
+    if (is_hidden or not _holds_names(column)) and (measure := _as_measure(column, decimal, separator)):
         if not is_hidden:
             column.ledger.assume(f"{quoted(column.name)} was cut into bands. For codes, end the header in “id”.")
         return measure
@@ -51,13 +51,14 @@ def read_slice(column: Column, decimal: str | None, separator: str | None, is_hi
     return SliceColumn(labels.codes, labels.names)
 
 
-def _holds_codes(column: Column) -> bool:
+def _holds_names(column: Column) -> bool:
     codes, texts = column.distinct
     return bool(
         len(texts) <= min(_MOST_CODES, max(_HANDFUL, len(codes) / 2))
         or names_an_id(column.name)
         or _CODE_HEADER.fullmatch(" ".join(header_words(column.name)))
         or arrays.matching(texts, r"^0\d+$").any()
+        or np.count_nonzero(arrays.matching(texts, r"^\D+$")) > _MOST_STRAYS
     )
 
 

@@ -40,10 +40,12 @@ def _shares(tallier: Tallier, rows: Codes, codes: Codes, right: Flags, classes: 
     if tallier.cases.groups is None:
         critical = ranges.critical_value(None)
         return [_wilson(share, size, critical) for share, size in zip(shares, sizes, strict=True)]
-    pairs, pair_of = np.unique(tallier.cases.groups[rows].astype(np.int64) * classes + codes, return_inverse=True)
-    held, hits, owner = sums(pair_of, weights), sums(pair_of, weights * right), pairs % classes
-    own_groups = (np.flatnonzero((owner == code) & (held > 0)) for code in range(classes))
-    return [_grouped_share(hits[own], held[own]) for own in own_groups]
+    # Each pair of a class and a group that occurs, in the order of the classes.
+    span = len(tallier.cases)
+    pairs, pair_of = np.unique(codes.astype(np.int64) * span + tallier.cases.groups[rows], return_inverse=True)
+    starts = np.searchsorted(pairs, np.arange(1, classes) * span)
+    hits, held = (np.split(sums(pair_of, each), starts) for each in (weights * right, weights))
+    return list(map(_grouped_share, hits, held))
 
 
 def _grouped_share(hits: Floats, sizes: Floats) -> Estimate:

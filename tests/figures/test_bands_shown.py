@@ -123,3 +123,7 @@ def test_bands_of_hidden_amounts_are_no_finer_than_their_rounded_sums(amounts):
     assert "under 50" in text_of(page, "slices")
     assert not re.search(r"12\.34|17\.89|56\.78|123\.45", page)
     assert len(found_in(log, "amount", miss="amount", show="amount")["parts"]) > len(edges) + 1
+
+
+def test_a_doubtful_number_among_names_is_a_name():
+    assert "1,250" in names([*"abcdefghijklmnopqrstuvwxyz", *["1,250"] * 3] * 10)

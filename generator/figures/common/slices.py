@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from generator.evaluation.analyses.slices import FEWEST_CASES, Part, Slices
+from generator.evaluation.privacy import EXACT
 from generator.figures.cells import metric_cell, ranged_bar
 from generator.figures.figure import Block, Cell, Figure, Folded, Missing, Row, Table, Text
 from generator.pipeline.study import Scored
@@ -27,10 +28,8 @@ def slice_figure(study: Scored, words: Words, figure_id: str, column: str, found
     if len(found.parts) < 2:
         enough = words.cases(FEWEST_CASES)
         if found.edges is not None:
-            return Missing(
-                f"Cost by {named(column)} needs two bands of {enough} or more. "
-                "Amounts that are kept private get only wide bands."
-            )
+            private = " Private amounts get only wide bands." if study.evaluator.steps != EXACT else ""
+            return Missing(f"Cost by {named(column)} needs two bands of {enough} or more.{private}")
         return Missing(f"Cost by {named(column)} needs at least two values, one of them with {enough} or more.")
 
     def label(part: Part) -> str:
