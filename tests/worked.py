@@ -86,3 +86,11 @@ def assert_near_normal(estimate, value, error, critical=1.96, within=0.2):
 
 def assert_total(estimate, each):
     assert_near_normal(estimate, each.sum(), each.std() * len(each) ** 0.5)
+
+
+def doubt(own, *rivals):
+    """From each row's losses, by Bayesian bootstrap: the chance that `own` is cheapest, and its mean excess."""
+    each = np.column_stack([own, *rivals])
+    bills = len(each) * np.random.default_rng(0).dirichlet(np.ones(len(each)), 4000) @ each
+    excess = bills[:, 0] - bills.min(axis=1)
+    return np.mean(excess == 0), excess.mean()

@@ -9,7 +9,22 @@ import pytest
 from helpers import chosen, from_cells
 from seen import assert_column, assert_says, blocks, column, draw, headings, numbers, prose, ranged, tables, triple
 from sklearn import metrics as sk
-from worked import CHOOSING, FALSE_YES, LOG, MISS, SCORED, THRESHOLD, bill, by_amount, compared, counts, report, says
+from worked import (
+    CHOOSING,
+    FALSE_YES,
+    LOG,
+    MISS,
+    SCORED,
+    THRESHOLD,
+    bill,
+    by_amount,
+    compared,
+    counts,
+    doubt,
+    losses,
+    report,
+    says,
+)
 
 from generator import evaluate
 from generator.figures import facts, summary
@@ -87,6 +102,22 @@ def test_matrix_priced_by_columns():
     assert_says(figure.cost, FN, misses, FP, alarms, misses + alarms)
 
 
+@pytest.mark.parametrize("threshold", [THRESHOLD, "tuned"])
+def test_the_whole_file_at_the_printed_threshold(threshold):
+    figure = draw(matrix.all_rows, report(threshold=threshold))
+    (printed,), (grid,) = numbers(prose(figure)), blocks(figure.body, WordedMatrix)
+    tn, fp, fn, tp = counts(LOG, printed.value)
+    cells = [[tn], [fp, FALSE_YES, FALSE_YES * fp], [fn, MISS, MISS * fn], [tp]]
+    assert [numbers(f"{cell.count} {cell.price}") for cell in grid.cells] == cells
+    assert numbers(figure.title) == [len(LOG), tp, tp + fn, fp]
+    assert numbers(figure.cost) == [fn, MISS * fn, fp, FALSE_YES * fp, bill(LOG, printed.value)]
+    assert ("flatter" in prose(figure)) == (threshold == "tuned")
+
+
+def test_the_whole_file_is_not_repeated_where_every_row_was_scored():
+    assert draw(matrix.all_rows, report(test_from=None)) is None
+
+
 def test_a_small_log_gets_an_icon_for_each_case():
     (icons,) = blocks(draw(matrix.matrix, small((17, 5, 3, 15))).body, Icons)
     assert {key: count for key, count, _ in icons.groups} == {"tn": 17, "fp": 5, "fn": 3, "tp": 15}
@@ -162,7 +193,9 @@ def test_the_metric_to_watch_counts_the_dearer_mistake(miss, false_yes, watch):
     assert [headings(table)[place].lower() for place in table.marked] == [watch]
 
 
-@pytest.mark.parametrize(("cells", "side"), [((50, 14, 6, 30), "above"), ((40, 35, 6, 19), "below"), ((20, 9, 5, 66), "above")])
+@pytest.mark.parametrize(
+    ("cells", "side"), [((50, 14, 6, 30), "above"), ((40, 35, 6, 19), "below"), ((20, 9, 5, 66), "above")]
+)
 def test_accuracy(cells, side):
     (tn, fp, fn, tp), figure = cells, draw(metrics.accuracy, small(cells))
     own, always_no = (tn + tp) / 100, (tn + fp) / 100
@@ -205,15 +238,19 @@ def test_every_quoted_number():
     quoted, score = draw(quotes, compared()), chosen(compared().results)
     baseline = bill(SCORED, "always_yes")
     assert baseline < bill(SCORED, "always_no")
+    advice = compared().results["decision"]
+    chance, regret = doubt(*(losses(SCORED, name) for name in ("new", "old", "always_no", "always_yes")))
+    assert (advice["chance"], advice["regret"]) == (pytest.approx(chance, abs=0.01), pytest.approx(regret, abs=0.25))
+    regret = round(advice["regret"], 1)
     expected = {key: [value, *bills_seen_by(key)] for key, value in expected_metrics().items()} | {
         "bill": [BILL, *ranged(score["cost"])[1:]],
         "saving": [baseline - BILL, *ranged(score["savings"]["always_yes"])[1:]],
         "baseline_bill": [baseline],
         "verdict": [BILL, baseline],
         "predictor": [BILL],
-        "advice": [0],
-        "chance": [0.99, 0],
-        "regret": [0, BILL],
+        "advice": [regret],
+        "chance": [advice["chance"], regret],
+        "regret": [regret, BILL],
         "rows": [SIZE, BILL],
         "misses": [FN, MISSES],
         "false_alarms": [FP, ALARMS],

@@ -17,10 +17,10 @@ from seen import (
     assert_within_axes,
     charts,
     column,
-    on_page,
-    only_quotable,
     line,
     numbers,
+    on_page,
+    only_quotable,
     prose,
     ranged,
     tables,
@@ -244,8 +244,7 @@ def test_the_printed_parts_of_the_brier_score_add_up_to_it():
     """On 45 rows there are few bins, which blur much."""
     rows = LOG[:45]
     *_, brier, _, _, uncertainty, resolution, reliability, blur = (
-        each.value
-        for each in numbers(prose(on_page("calibration", evaluate(rows.actual, rows.new, threshold=0.5))))
+        each.value for each in numbers(prose(on_page("calibration", evaluate(rows.actual, rows.new, threshold=0.5))))
     )
     assert brier == pytest.approx(sk.brier_score_loss(rows.actual, rows.new), abs=0.005)
     assert uncertainty - resolution + reliability + blur == pytest.approx(

@@ -200,3 +200,46 @@ def test_a_price_from_a_column_is_tried_in_multiples():
     for stop in control.stops:
         (figure,), times = (each for each in stop.figures if each.id == "matrix"), float(stop.value)
         assert matrix_in(figure)[2][1] == bill(SCORED, miss=times * SCORED.amount, false_yes=0)
+
+
+def test_listed_thresholds_are_also_billed_with_the_prices_swapped():
+    listed = (0.2, 0.3, 0.5, 0.7, 0.9)
+    figure = draw(thresholds.cost_by_threshold, report(threshold="tuned", thresholds=listed))
+    own, swapped = (
+        pd.Series([bill(CHOOSING, at, *prices) for at in listed], listed)
+        for prices in ((MISS, FALSE_YES), (FALSE_YES, MISS))
+    )
+    (table,) = tables(figure)
+    assert assert_rows_have_the_counts_of_their_threshold(table, CHOOSING) == list(listed)
+    assert_column(table, "swapped", swapped)
+    assert own.idxmin() != swapped.idxmin()
+    assert_says(figure.title, own.idxmin())
+    assert_says(figure.cost, own.min(), swapped.idxmin(), swapped.min())
+
+
+@pytest.mark.parametrize("keys", [{}, {"thresholds": (0.2, THRESHOLD), "miss": FALSE_YES}])
+def test_prices_are_not_swapped_unasked_or_when_they_are_equal(keys):
+    assert tables(draw(thresholds.cost_by_threshold, report(**keys)))[0].headers[-1] == "Bill"
+
+
+@pytest.mark.parametrize(
+    ("cells", "flips"),
+    [
+        ((300, 200, 100, 400), [("always say yes", 14, 500 * 3)]),
+        ((500, 300, 20, 180), [("always say no", 3.5, 200 * 3.5)]),
+        ((300, 200, 100, 130), [("always say no", 3.5, 230 * 3.5), ("always say yes", 14, 500 * 3)]),
+    ],
+)
+def test_the_advice_flips_at_half_or_twice_the_price(cells, flips):
+    figure = draw(price_map.flip, evaluate(*from_cells(*cells), miss=MISS, false_yes=FALSE_YES))
+    _, fp, fn, _ = cells
+    assert ("half" in figure.title, "twice" in figure.title) == (flips[0][1] < MISS, flips[-1][1] > MISS)
+    for text, (course, price, _) in zip(figure.body, flips, strict=True):
+        assert (course in text.text, numbers(text.text)) == (True, [price])
+    assert numbers(figure.cost) == [
+        each for _, at, cheaper in flips for each in (at, cheaper, fn * at + fp * FALSE_YES)
+    ]
+
+
+def test_advice_that_holds_at_both_prices_has_no_flip():
+    assert draw(price_map.flip, evaluate(*from_cells(450, 50, 20, 480), miss=MISS, false_yes=FALSE_YES)) is None

@@ -1,5 +1,6 @@
 """The figures of a series, against the same forecasts made with pandas and scikit-learn."""
 
+import re
 from functools import cache
 
 import numpy as np
@@ -25,6 +26,7 @@ from sklearn.linear_model import LogisticRegression
 from worked import FALSE_YES, MISS, THRESHOLD, bill, counts, four, losses, says
 
 from generator import evaluate
+from generator.figures.common.card import card
 from generator.figures.series import history, replay
 
 LEVEL, TRAIN_UNTIL, VALIDATE_UNTIL, LAST = 9, 1997, 2003, 2019
@@ -179,7 +181,7 @@ def test_the_next_call():
     assert_says(figure.title, LAST + 1, says(now).sum(), 5)
     of_yes, of_no = found["cost_of_a_yes"], found["cost_of_a_no"]
     assert (of_yes["value"], of_no["value"]) == pytest.approx((FALSE_YES * fp / (fp + tp), MISS * fn / (fn + tn)))
-    assert_says(figure.cost, *ranged(of_yes), *ranged(of_no), fp, fp + tp, fn, fn + tn)
+    assert_says(figure.cost, fp, fp + tp, fn, fn + tn, *ranged(of_yes), *ranged(of_no))
     assert f"land 5 ({LAST - 1})" in prose(figure)
 
 
@@ -202,3 +204,17 @@ def test_a_replayed_threshold_is_tuned_on_what_was_known():
         middle = (best + past.new[past.new < best].max()) / 2
         expected.append(bill(record[record.date == year], middle))
     assert found["running_bills"]["new"] == list(np.cumsum(expected))
+
+
+def test_the_card_leads_with_the_calls():
+    figure, rows = draw(card, report()), scored()
+    now = forecast(ASKED[ASKED.date == LAST], LAST - 1).sort_values("new", ascending=False)
+    called = list(now.country[says(now)])
+    assert 0 < len(called) < len(now)
+    assert numbers(figure.title) == [len(called), len(now), LAST + 1]
+    assert [count for _, count, _ in figure.body[0].groups] == [len(called), len(now) - len(called)]
+    assert re.findall(r"land \d", prose(figure)) == called
+    (table,) = tables(figure)
+    rival = min(bill(rows, name) for name in ("always_no", "always_yes", "same_as_last"))
+    assert_column(table, "Bill", sorted([bill(rows), rival]))
+    assert numbers(table.caption) == [len(rows), rows.date.min(), rows.date.max()]
