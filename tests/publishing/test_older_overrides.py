@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from helpers import invented_log, write
+from helpers import invented_log, text_of, write
 
 from generator.publishing.build import build
 
@@ -32,7 +32,9 @@ def built(folder, overrides=()):
 
 
 def figures(site, *pages):
-    return {found for page in pages for found in re.findall(r'<figure data-figure="([^"]*)"', site[page])}
+    """The words and numbers of each, by its id."""
+    found = [(page, name) for page in pages for name in re.findall(r'<figure data-figure="([^"]*)"', site[page])]
+    return {name: "".join(text_of(site[page], name).split()) for page, name in found}
 
 
 @pytest.fixture(scope="module")
@@ -57,5 +59,6 @@ def test_no_figure_is_lost(plain, tmp_path, overrides):
         brief, workings, card = (f"{name}/{page}.html" for page in ("index", "workings", "model-card"))
         in_reach = [brief, workings] if 'href="workings.html"' in site[brief] else [brief]
         assert figures(site, *in_reach) == figures(plain, brief, workings)
-        assert figures(site, card) == figures(plain, card) >= {"decision"}
+        assert figures(site, card) == figures(plain, card)
+        assert "decision" in figures(site, card)
     assert figures(site, "index.html") == figures(plain, "index.html")
