@@ -14,7 +14,6 @@ from generator.datasets.dataset import Dataset
 from generator.datasets.exports import sample_sheet
 from generator.datasets.packed import unpacked
 from generator.datasets.roles import find_roles, named_columns
-from generator.datasets.series.shapes import holds_a_series, names_a_series_column
 from generator.errors import Ambiguous, InputError
 from generator.reading.files import Source, read_sheet
 from generator.reading.filters import filtered
@@ -51,6 +50,8 @@ def _unpacked(sheet: Sheet, config: AnyConfig) -> Sheet:
 
 def _is_expected(header: str, config: AnyConfig) -> bool:
     if isinstance(config, SeriesConfig):
+        from generator.datasets.series.shapes import names_a_series_column
+
         return names_a_series_column(header, config)
     return headers.names_a_role(header) or any(fold(header) == fold(name) for _, name in named_columns(config))
 
@@ -58,6 +59,8 @@ def _is_expected(header: str, config: AnyConfig) -> bool:
 def _fits(sheet: Sheet, config: AnyConfig) -> bool:
     """Whether this sheet of a workbook could be the one that is meant."""
     if isinstance(config, SeriesConfig):
+        from generator.datasets.series.shapes import holds_a_series
+
         return holds_a_series(sheet, config)
     try:
         find_roles(sample_sheet(_unpacked(sheet, config)), config)

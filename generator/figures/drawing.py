@@ -42,18 +42,20 @@ def _shape(x_scale: str, y_scale: str) -> dict[str, Any]:
     def raw(field: str) -> dict[str, Any]:
         return {"field": field, "type": "nominal", "scale": None}
 
-    along = {"detail": "line:N", "order": "step:Q", "strokeDash": raw("dash"), "strokeWidth": raw("width")}
+    # Given a plain string or dict for a channel, Altair searches its whole schema for the class.
+    along = alt.Detail("line:N"), alt.Order("step:Q"), alt.StrokeDash(**raw("dash")), alt.StrokeWidth(**raw("width"))
+    hint = alt.Description("hint:N")
     plot = alt.layer(
-        marks("boxes").mark_rect().encode(x2="x2", y2="y2", description="hint:N"),
-        marks("lines").mark_line(clip=True, strokeJoin="round", aria=False).encode(**along),
+        marks("boxes").mark_rect().encode(alt.X2("x2"), alt.Y2("y2"), hint),
+        marks("lines").mark_line(clip=True, strokeJoin="round", aria=False).encode(*along),
         marks("dots")
         .mark_point(filled=True, opacity=1)
-        .encode(description="hint:N", shape=raw("shape"), size=raw("size")),
-    ).encode(x=_channel("x", x_scale), y=_channel("y", y_scale))
+        .encode(alt.Shape(**raw("shape")), alt.Size(**raw("size")), hint),
+    ).encode(alt.X(**_channel("x", x_scale)), alt.Y(**_channel("y", y_scale)))
     place: dict[str, Any] = {name: {"expr": f"datum.{name}"} for name in ("x", "y", "align")}
-    labels = marks("labels").mark_text(baseline="middle", aria=False, **place).encode(text="text:N")
+    labels = marks("labels").mark_text(baseline="middle", aria=False, **place).encode(alt.Text("text:N"))
     frame = {"width": _PLOT, "padding": _MARGIN, "autosize": "none", "background": "transparent", "config": _STYLE}
-    return alt.layer(plot, labels, **frame).encode(color=raw("tone")).to_dict(validate=False)
+    return alt.layer(plot, labels, **frame).encode(alt.Color(**raw("tone"))).to_dict(validate=False)
 
 
 def _channel(name: str, scale: str) -> dict[str, Any]:

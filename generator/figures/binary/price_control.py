@@ -2,6 +2,8 @@
 
 from itertools import groupby, pairwise
 
+import numpy as np
+
 from generator.evaluation.analyses.any_price import AnyPrice, any_price
 from generator.evaluation.costs import Costs
 from generator.evaluation.evaluator import Evaluation
@@ -50,12 +52,12 @@ def _typed(study: Scored, stops: list[Evaluation]) -> TypedPrices | None:
         each for each in dict.fromkeys([*stops, *beside_changes]) if set(compared(each)) <= set(grid[0].options)
     ]
     rules: dict[str, int] = {}
+    advised = np.array([each.decision.use for each in computed])
+    break_evens = np.array([each.costs.break_even for each in computed])
 
     def row(at: AnyPrice) -> list[float]:
-        def distance(place: int) -> tuple[bool, float]:
-            return computed[place].decision.use != at.use, abs(computed[place].costs.break_even - at.costs.break_even)
-
-        view = min(range(len(computed)), key=distance)
+        # The nearest computed price that gives the same advice. No two break-even points are as much as 1 apart.
+        view = int(np.argmin((advised != at.use) + np.abs(break_evens - at.costs.break_even)))
         use, other, shown = (at.options[name] for name in (*compared(computed[view]), computed[view].shown))
         rule = rules.setdefault(_rule(study, at, computed[view].decision.use), len(rules))
         bills = [round(part, 9) for each in (shown, use, other) for part in (each.missed_stake, each.false_bill)]
