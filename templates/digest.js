@@ -43,7 +43,7 @@ function atPricesOfConfusions({ options }, prices, stated) {
 
 function setUpControl(control) {
   const { pieces, views, labels, values, start, typed } = JSON.parse(control.querySelector("script").textContent);
-  const [panel, slider, output, reset, view] = [".slider", "[type=range]", "output", "button", ".view"].map((part) => control.querySelector(part));
+  const [panel, slider, output, reset, view] = [".slider", "[type=range]:not([hidden])", "output", "button", ".view"].map((part) => control.querySelector(part));
   const fields = [...control.querySelectorAll("[type=number]")];
   const keys = fields.length ? fields.map((field) => field.name) : [control.dataset.control];
   const stated = fields.length ? fields.map((field) => Number(field.defaultValue)) : [values[start]];
@@ -101,6 +101,9 @@ function setUpControl(control) {
     (slider ?? fields[0]).focus();
   });
   addEventListener("popstate", showTheAddress);
+  // An author's own script may not fill typed prices, so it is this one that shows their fields.
+  for (const field of fields) field.labels[0].hidden = false;
+  if (fields.length) output.parentNode.hidden = true;
   panel.hidden = false;
   showTheAddress();
 }

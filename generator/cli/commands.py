@@ -51,7 +51,9 @@ def report(options: Namespace) -> int:
         warn(rows_line(result.study))
         say_verbatim(as_json(result.results))
     else:
-        save_page(out, _page_in(theme, result.study, options.file) if theme else result.html, options.file)
+        from generator.publishing.rendering import single_page
+
+        save_page(out, single_page(result.study, options.file.name.partition(".")[0], theme), options.file)
         for line in (*in_full(result.study, result.study.words), "", f"Wrote {out}"):
             say(line)
         if not options.out and out != (usual := usual_page(options.file)):
@@ -201,13 +203,6 @@ def _theme_of(config: Path) -> "Theme":
     toml = read_digest_toml(config)
     validate(toml)
     return Theme(toml.folder / "templates", read_look(toml))
-
-
-def _page_in(theme: "Theme", study: "Study", file: Path) -> str:
-    from generator.publishing.rendering import start_rendering
-
-    finish = start_rendering(study, file.name.partition(".")[0], theme, stands_alone=True)
-    return theme.render("dataset.html", site=None, dataset=finish(), prose=None)
 
 
 def _datasets_that_read(file: Path, toml: DigestToml) -> dict[str, dict[str, Any]]:

@@ -66,9 +66,9 @@ def start_rendering(study: Study, name: str, theme: Theme, stands_alone: bool = 
     return finish
 
 
-def single_page(study: Study, name: str) -> str:
+def single_page(study: Study, name: str, theme: Theme | None = None) -> str:
     """One file that holds its own styles and script."""
-    theme = Theme()
+    theme = theme or Theme()
     finish = start_rendering(study, name, theme, stands_alone=True)
     return theme.render("dataset.html", site=None, dataset=finish(), prose=None)
 

@@ -86,7 +86,7 @@ def test_the_404_page_leads_home_from_any_depth(cli, page, top):
         server.shutdown()
 
 
-@pytest.mark.parametrize("names", [["control.html"], ["digest.js", "control.html"]], ids=" ".join)
+@pytest.mark.parametrize("names", [["digest.js"], ["control.html"], ["digest.js", "control.html"]], ids=" ".join)
 def test_older_controls_still_work_and_show_no_dead_field(cli, page, names):
     write("classes.csv", "actual,predicted\n" + "a,a\nb,b\nc,c\na,b\nc,a\n" * 5)
     write("digest.toml", Path("digest.toml").read_text() + '[datasets.classes]\nkind = "classes"\nfile = "classes.csv"')
