@@ -12,7 +12,7 @@ from sklearn.model_selection import TunedThresholdClassifierCV
 
 from benchmarks.ranges import SIZES
 from benchmarks.worlds import World
-from generator.evaluation.planning import RuleSettings, plan_log
+from generator.evaluation.planning import RuleSettings, plan
 from generator.evaluation.policies import BreakEven, Rule
 from generator.splits import cut
 
@@ -51,15 +51,15 @@ def excess_cost(world, rows, runs, seed=0, peers=True):
     random = np.random.default_rng([seed, rows])
     costs = []
     for _ in range(runs):
-        cases = world.draw(rows, random)
+        halves = cut(world.draw(rows, random))
         ways = {"default": None, "tuned": "tuned"} if peers else {"default": None}
         rules = {
-            name: plan_log(cases, {"model": "probability"}, RuleSettings(wish)).policies["model"].rule(world.costs)
+            name: plan(halves, {"model": "probability"}, RuleSettings(wish)).policies["model"].rule(world.costs)
             for name, wish in ways.items()
         }
         if peers:
             rules |= {"0.5": Rule("threshold", 0.5), "break-even": BreakEven().rule(world.costs)}
-            rules["scikit-learn"] = scikit_learn_rule(cut(cases).choosing, world.miss)
+            rules["scikit-learn"] = scikit_learn_rule(halves.choosing, world.miss)
         costs.append({name: world.rates(rule)[1] for name, rule in rules.items()})
     best = world.rates(Rule("threshold", world.best_threshold))[1]
     # At half yes, balancing the classes changes nothing.
