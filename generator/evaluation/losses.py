@@ -100,7 +100,7 @@ class Answers:
         """The cells of the saving over other answers to the same cases, and their prices."""
         if self.classes != 2:
             gain = other._prices(costs) - self._prices(costs)
-            unseen = np.array([self._dearest(costs), 1, other._dearest(costs)])
+            unseen = np.array([self._most_dearer_than(other, costs), 1, other._most_dearer_than(self, costs)])
             cells = (np.sign(gain) + 1).astype(np.uint8)
             return self.tallier.tally(cells, unseen, np.abs(gain)), np.array([-1.0, 0.0, 1.0])
         # Eight cells: by outcome, then by own answer, then by the other's.
@@ -131,3 +131,8 @@ class Answers:
     def _dearest(self, costs: Costs) -> float:
         """The price of the worst mistake that this rule can make."""
         return float(costs.matrix[:, self.can_say].max())
+
+    def _most_dearer_than(self, other: "Answers", costs: Costs) -> float:
+        """The most that this rule can pay beyond the other on one case."""
+        gaps = costs.matrix[:, self.can_say].max(axis=1) - costs.matrix[:, other.can_say].min(axis=1)
+        return max(float(gaps.max()), 0.0)

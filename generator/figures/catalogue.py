@@ -1,6 +1,7 @@
 """Every figure, in the order of the page. To add one, write a function of (study, words) and list it here."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from generator.figures.binary import calibration, curves, features, matrix, metrics, price_map, scores, thresholds
@@ -21,7 +22,15 @@ Layout = dict[str, list[Maker]]
 
 
 def _on_every_row(make: Maker) -> Maker:
-    return lambda study, words: make(study.whole, words)
+    """Its bills are then not the brief's, so it says what they cover."""
+
+    def made(study: Scored, words: Words) -> Item | list[Figure | Missing] | None:
+        item, size = make(study.whole, words), study.whole.cases.size
+        if size == study.cases.size or not isinstance(item, Figure):
+            return item
+        return replace(item, cost=f"{item.cost} This counts all {words.cases(size)}, not only those scored.")
+
+    return made
 
 
 def _given_enough(make: Maker) -> Maker:

@@ -167,5 +167,5 @@ def test_an_installed_copy_builds_outside_the_checkout(tmp_path, identity, sourc
             env=os.environ | {"PYTHONPATH": "installed"},
             check=True,
         )
-    assert "<svg" in (tmp_path / "mine/site/sample/index.html").read_text()
+    assert "<svg" in (tmp_path / "mine/site/sample/workings.html").read_text()
     assert str(tmp_path) not in (tmp_path / "mine/.github/workflows/pages.yml").read_text()

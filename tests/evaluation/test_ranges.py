@@ -137,7 +137,6 @@ def test_no_range_of_a_class_rule_goes_beyond_its_dearest_mistake_on_every_case(
                 assert -could_pay[name].max() <= saving["low"] <= saving["high"] <= could_pay[other].max()
 
 
-@pytest.mark.xfail(strict=True, reason="a saving's range overlooks what a constant answer pays on the same case")
 def test_no_range_of_a_saving_goes_beyond_the_widest_gap_on_one_case():
     """Only "c" taken for "a" costs anything, so no rule can cost more than always saying "a"."""
     cost = {"default": 0, "pairs": [{"actual": "c", "said": "a", "price": 1}]}

@@ -43,7 +43,7 @@ def calibration(study: Scored, words: Words) -> Figure | Missing | None:
         note += f", with {fixed(parts.blur, places)} from differences inside the bins"
     table = Table(["It said", sentence(f"turned out {words.yes}"), "Share"], rows)
     body: list[Block] = [
-        Text(f"Of the {words.rows} given 70%, about 70% should turn out {words.yes}. This counts all {number(size)}."),
+        Text(f"Of the {words.rows} given 70%, about 70% should turn out {words.yes}."),
         Chart("Stated chance against what happened", x, y, lines, dots),
         Folded("The numbers", [table, Text(f"{note}.", "note")] if study.cases.rarer >= ENOUGH_FOR_DETAIL else [table]),
     ]
