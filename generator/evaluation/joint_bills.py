@@ -41,18 +41,28 @@ def joint_bills(tallier: Tallier, options: Sequence[Answers], costs: Costs) -> t
 
 def _cells(cases: Cases, options: Sequence[Answers], costs: Costs) -> tuple[Codes, Floats]:
     """Cases with the same outcome and answers share a cell. Gives each row's cell, and each cell's price by option."""
-    classes = size = len(costs.matrix)
-    keys = cases.actual.astype(np.intp)
-    for answers in (each for each in options if each.constant is None):
-        keys, size = keys * classes + answers.said, size * classes
-        if size > 2**16:
-            distinct, keys = np.unique(keys, return_inverse=True)
-            size = len(distinct)
-    example = np.full(size, -1)
-    example[keys] = np.arange(len(keys))
-    rows = example[example >= 0]
-    prices = [costs.matrix[cases.actual[rows].astype(np.intp), each.said[rows].astype(np.intp)] for each in options]
-    return (np.cumsum(example >= 0) - 1)[keys], np.column_stack(prices)
+    classes = len(costs.matrix)
+    cells, actual = cases.actual, np.arange(classes)
+    said: list[Codes] = []
+    for answers in options:
+        if answers.constant is not None:
+            said.append(np.full(len(actual), answers.constant))
+            continue
+        # The narrowest integers are several times faster on a long log.
+        narrow = np.min_scalar_type(len(actual) * classes).type
+        keys = cells.astype(narrow) * narrow(classes) + answers.said.astype(narrow)
+        present, cells = _renumbered(keys, len(actual) * classes)
+        before, answer = np.divmod(present, classes)
+        actual, said = actual[before], [*(each[before] for each in said), answer]
+    return cells, np.column_stack([costs.matrix[actual, each] for each in said])
+
+
+def _renumbered(keys: Codes, size: int) -> tuple[Codes, Codes]:
+    """The keys that occur, and each row's place among them. Counting is faster than sorting, where they are few."""
+    if size > 2**16:
+        return np.unique(keys.astype(np.intp), return_inverse=True)
+    occurs = sums(keys, None, size) > 0
+    return np.flatnonzero(occurs), keys if occurs.all() else (np.cumsum(occurs) - 1).astype(keys.dtype)[keys]
 
 
 def _clump(tallier: Tallier, cells: Codes, prices: Floats, amounts: Floats, squares: Floats) -> float:
@@ -92,10 +102,13 @@ def _draw_imagined(
     actual, parts = random.choice(classes, shape, p=shares), random.standard_gamma(weight / _IMAGINED_PARTS, shape)
     means, draws = [], []
     for answers in options:
-        knows = _KNOWS if answers.constant is None else 0.0
-        guesses = random.choice(np.flatnonzero(answers.can_say), shape)
-        is_guess = random.random(shape) >= 2 * knows * random.random((_DRAWS, 1))
-        means.append(weight * (1 - knows) * shares @ matrix[:, answers.can_say].mean(axis=1))
+        if answers.constant is not None:
+            means.append(weight * shares @ matrix[:, answers.constant])
+            draws.append((parts * matrix[:, answers.constant][actual]).sum(axis=1))
+            continue
+        guesses = random.integers(classes, size=shape)
+        is_guess = random.random(shape) >= 2 * _KNOWS * random.random((_DRAWS, 1))
+        means.append(weight * (1 - _KNOWS) * shares @ matrix.mean(axis=1))
         draws.append((parts * is_guess * matrix[actual, guesses]).sum(axis=1))
     return np.array(means), np.column_stack(draws)
 

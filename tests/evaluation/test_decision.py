@@ -46,7 +46,7 @@ def test_settled_only_when_the_verdict_is():
 
 
 def test_a_near_tie_says_that_either_will_do():
-    assert "Either will do; at most" in text_of(evaluate(*from_cells(400, 100, 133, 367), miss=3).html, "decision")
+    assert "either will do; at most" in text_of(evaluate(*from_cells(400, 100, 133, 367), miss=3).html, "decision")
     assert "Either" not in text_of(evaluate(*from_cells(400, 100, 33, 467), miss=3).html, "decision")
 
 
