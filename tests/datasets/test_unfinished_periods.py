@@ -50,4 +50,4 @@ def test_the_cache_does_not_outlast_the_end_of_a_period(cli, monkeypatch):
     for year, is_left_out in ((2022, True), (2023, False)):
         set_year(monkeypatch, year)
         assert cli("build").code == 0
-        assert ("Projections" in Path("site/a/index.html").read_text()) == is_left_out
+        assert ("Projections" in Path("site/a/workings.html").read_text()) == is_left_out
