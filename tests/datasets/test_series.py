@@ -162,12 +162,13 @@ def test_a_wrong_parameter_is_named():
         evaluate(PANEL, **KEYS | {"models": {"m": {"type": "forest", "params": {"max_dept": 2}}}})
 
 
-def test_the_next_call_follows_the_cheapest_record_and_skips_stale_entities():
+def test_the_next_call_follows_the_advice_and_skips_stale_entities():
     data = PANEL[(PANEL.country != "land 2") | (PANEL.date < 2018)]
     page = evaluate(data, **KEYS | {"miss": 1000, "threshold": 0.5}).html
     call = text_of(page, "next-call")
     assert "For 2020, the call is high for 7 of 7" in call
-    assert "follows always saying high" in call
+    assert "These calls follow the advice" in call
+    assert "always forecast high" in text_of(page, "decision")
     assert "land 2 (2017)" in call
     later = data.groupby("country").value.shift(-1)
     assert f"rank correlation is {spearmanr(data.value, later, nan_policy='omit').statistic:.2f}" in text_of(

@@ -47,7 +47,7 @@ def test_settled_only_when_the_verdict_is():
 
 def test_a_near_tie_says_that_either_will_do():
     assert "either will do; at most" in text_of(evaluate(*from_cells(400, 100, 133, 367), miss=3).html, "decision")
-    assert "Either" not in text_of(evaluate(*from_cells(400, 100, 33, 467), miss=3).html, "decision")
+    assert "either" not in text_of(evaluate(*from_cells(400, 100, 33, 467), miss=3).html, "decision")
 
 
 def test_copies_in_a_group_add_no_certainty():
