@@ -1,6 +1,7 @@
 """Draws of what several rules would cost over as many new cases, paired so that the cheapest can be read off."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -34,7 +35,7 @@ def joint_bills(tallier: Tallier, options: Sequence[Answers], costs: Costs) -> t
         seen *= np.sqrt(freedom / random.chisquare(freedom, (_DRAWS, 1)))
     # The best of many predictors was partly lucky, so more of them call for more doubt.
     weight = _IMAGINED_CASES * max(sum(each.constant is None for each in options), 1) ** (1 / 3)
-    imagined_mean, imagined = _draw_imagined(cases, options, costs, weight, random)
+    imagined_mean, imagined = _draw_imagined(cases, options, costs, weight)
     scale = cases.size / (cases.size + clump * weight)
     return clump * imagined_mean, (amounts @ prices + seen + clump * imagined).T * scale
 
@@ -92,25 +93,31 @@ def _draw_seen(prices: Floats, amounts: Floats, variances: Floats, random: np.ra
     return np.asarray((random.standard_gamma(shapes, (_DRAWS, len(shapes))) / shapes - 1) * amounts @ prices)
 
 
-def _draw_imagined(
-    cases: Cases, options: Sequence[Answers], costs: Costs, weight: float, random: np.random.Generator
-) -> tuple[Floats, Floats]:
+def _draw_imagined(cases: Cases, options: Sequence[Answers], costs: Costs, weight: float) -> tuple[Floats, Floats]:
     """The mean bills on `weight` imagined cases, and draws of them."""
-    classes, shape = len(costs.matrix), (_DRAWS, _IMAGINED_PARTS)
+    classes = len(costs.matrix)
     matrix = costs.matrix * _mean_stakes(cases, classes)[:, None]
     shares = (_EVEN_CASES / classes + (weight - _EVEN_CASES) * options[0].counts.sum(axis=1) / cases.size) / weight
+    constants = tuple(answers.constant for answers in options)
+    means = [(1 - _KNOWS) * matrix.mean(axis=1) if each is None else matrix[:, each] for each in constants]
+    imagined = _imagine(tuple(shares.tolist()), weight, constants)
+    draws = [np.einsum("dp,dp->d", parts, matrix.take(cells)) for cells, parts in imagined]
+    return weight * np.array(means) @ shares, np.column_stack(draws)
+
+
+@lru_cache(maxsize=4)
+def _imagine(shares: tuple[float, ...], weight: float, constants: tuple[int | None, ...]) -> list[tuple[Codes, Floats]]:
+    """For each option, the cells of the matrix that it lands in, and their weights. Every price shares them."""
+    classes, shape, random = len(shares), (_DRAWS, _IMAGINED_PARTS), np.random.default_rng(1)
     actual, parts = random.choice(classes, shape, p=shares), random.standard_gamma(weight / _IMAGINED_PARTS, shape)
-    means, draws = [], []
-    for answers in options:
-        if answers.constant is not None:
-            means.append(weight * shares @ matrix[:, answers.constant])
-            draws.append((parts * matrix[:, answers.constant][actual]).sum(axis=1))
-            continue
-        guesses = random.integers(classes, size=shape)
-        is_guess = random.random(shape) >= 2 * _KNOWS * random.random((_DRAWS, 1))
-        means.append(weight * (1 - _KNOWS) * shares @ matrix.mean(axis=1))
-        draws.append((parts * is_guess * matrix[actual, guesses]).sum(axis=1))
-    return np.array(means), np.column_stack(draws)
+    imagined: list[tuple[Codes, Floats]] = []
+    for constant in constants:
+        if constant is None:
+            is_guess = random.random(shape) >= 2 * _KNOWS * random.random((_DRAWS, 1))
+            imagined.append((actual * classes + random.integers(classes, size=shape), parts * is_guess))
+        else:
+            imagined.append((actual * classes + constant, parts))
+    return imagined
 
 
 def _mean_stakes(cases: Cases, classes: int) -> Floats:

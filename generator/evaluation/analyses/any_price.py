@@ -7,6 +7,7 @@ import numpy as np
 from generator.cases import Codes
 from generator.evaluation.costs import Costs
 from generator.evaluation.evaluator import Evaluation, Evaluator
+from generator.evaluation.losses import Answers
 from generator.evaluation.metrics import Matrix
 from generator.evaluation.policies import Rule
 
@@ -41,21 +42,18 @@ def any_price(evaluator: Evaluator, stops: list[Evaluation], stated: Costs) -> l
     wanted = {name for stop in stops for name in (stop.chosen, stop.in_use, stop.decision.use)}
     names = [name for name in (*first.baselines, *first.predictors) if name in wanted or name in first.baselines]
     prices = _typeable(evaluator, first, names, misses, stated.miss)
-    allowances = {
-        name: np.interp(prices, misses, [stop.allowances.get(name, np.inf) for stop in stops]) for name in names
-    }
-    found = []
-    counted: dict[str, Counted] = {}
-    for place, price in enumerate(prices):
-        costs = first.costs.with_miss(price)
-        options = {name: _counted(evaluator, first, name, costs, counted) for name in names}
-        expected = {
-            name: each.missed_stake * price + each.false_bill + np.nan_to_num(allowances[name][place], nan=np.inf)
-            for name, each in options.items()
-            if name in first.baselines or each.rule.constant is None
-        }
-        found.append(AnyPrice(costs, min(expected, key=expected.__getitem__), options))
-    return found
+    every_cost = [first.costs.with_miss(price) for price in prices]
+    counted = {name: _counted(evaluator, first, name, every_cost) for name in names}
+    expected = []
+    for name, rows in counted.items():
+        allowance = np.interp(prices, misses, [stop.allowances.get(name, np.inf) for stop in stops])
+        bills = np.array([row.missed_stake for row in rows]) * prices + [row.false_bill for row in rows] + allowance
+        is_on_offer = np.array([name in first.baselines or row.rule.constant is None for row in rows])
+        expected.append(np.where(is_on_offer & np.isfinite(bills), bills, np.inf))
+    return [
+        AnyPrice(costs, names[cheapest], {name: rows[place] for name, rows in counted.items()})
+        for place, (costs, cheapest) in enumerate(zip(every_cost, np.argmin(expected, axis=0), strict=True))
+    ]
 
 
 def _typeable(
@@ -81,20 +79,22 @@ def _prices_between(low: float, high: float, digits: Codes) -> list[float]:
     return [price for power in powers for each in digits if low <= (price := float(f"{each}e{power}")) <= high]
 
 
-def _counted(
-    evaluator: Evaluator, evaluation: Evaluation, name: str, costs: Costs, known: dict[str, Counted]
-) -> Counted:
-    """`known` keeps the answers that no price can change."""
-    if name in known:
-        return known[name]
-    if name in evaluation.predictors and not evaluator.folds.rounds:
-        rule = evaluator.policies[name].rule(costs)
-        if rule.cutoff is not None:
-            at = evaluator.ranking(name).at([rule.cutoff]).priced(Costs.yes_no(1, costs.false_yes))[0]
-            return Counted(rule, at.matrix, at.miss_bill, at.false_bill)
-    answers = evaluator.answers(name, costs) if name in evaluation.predictors else evaluation[name]
-    bills = answers.bills(Costs.yes_no(1, costs.false_yes))
-    counted = Counted(answers.rule, answers.matrix, float(bills[1, 0]), float(bills[0, 1]))
-    if name in evaluation.baselines or answers.rule.kind == "answers":
-        known[name] = counted
-    return counted
+def _counted(evaluator: Evaluator, evaluation: Evaluation, name: str, every_cost: list[Costs]) -> list[Counted]:
+    per_stake = Costs.yes_no(1, evaluation.costs.false_yes)
+
+    def of(answers: Answers) -> Counted:
+        bills = answers.bills(per_stake)
+        return Counted(answers.rule, answers.matrix, float(bills[1, 0]), float(bills[0, 1]))
+
+    if name in evaluation.baselines or evaluation[name].rule.kind == "answers":
+        return [of(evaluation[name])] * len(every_cost)
+    if not evaluator.folds.rounds:
+        rules = [evaluator.policies[name].rule(costs) for costs in every_cost]
+        cutoffs = [rule.cutoff for rule in rules if rule.cutoff is not None]
+        # One threshold for all rows can be looked up in the ranking, without a pass over them.
+        if len(cutoffs) == len(rules):
+            sweep = evaluator.ranking(name).at(cutoffs).priced(per_stake)
+            return [
+                Counted(rule, at.matrix, at.miss_bill, at.false_bill) for rule, at in zip(rules, sweep, strict=True)
+            ]
+    return [of(evaluator.answers(name, costs)) for costs in every_cost]

@@ -48,10 +48,10 @@ def examples(evaluation: Evaluation, wrong: Flags, evidence: Evidence, near: Fla
     cases, positions, loss = evaluation.cases, np.flatnonzero(wrong), evaluation.losses(evaluation.chosen).each
     scores = cases.predictions[evaluation.chosen][positions]
     doubt = np.where(cases.actual[positions], scores, -scores) if cases.is_yes_no else np.zeros(len(positions))
-    ranked = positions[np.lexsort((doubt, -loss[positions]))].tolist()
+    ranked = positions[np.lexsort((doubt, -loss[positions]))]
     middle = max(len(ranked) // 2, _DEAREST)
     mistakes: list[Mistake] = []
-    for position in ranked[:_DEAREST] + ranked[middle : middle + _TYPICAL]:
+    for position in ranked[:_DEAREST].tolist() + ranked[middle : middle + _TYPICAL].tolist():
         origin = int(cases.origin[position])
         twin = evidence.twin(origin)
         has_gap = evidence.gaps is not None and bool(evidence.gaps[origin])

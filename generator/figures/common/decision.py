@@ -8,7 +8,7 @@ from generator.wording.advice import course, odds
 from generator.wording.formats import joined, named, sentence
 from generator.wording.words import Words
 
-_FEW_CASES = 15
+_FEW_CASES, _SURE = 15, 0.95
 
 
 def decision(study: Scored, words: Words, evaluation: Evaluation | None = None) -> Figure:
@@ -57,7 +57,8 @@ def how_sure(evaluation: Evaluation) -> Text:
 
 
 def risk(words: Words, evaluation: Evaluation) -> str:
-    regret, cases = evaluation.decision.regret, words.cases(evaluation.cases.size)
+    regret, size = evaluation.decision.regret, evaluation.cases.size
+    cases = words.row if size == 1 else words.cases(size)
     if regret <= 0.005 * evaluation.bill(evaluation.decision.use) or regret < 0.005:
         return f"The risk of this advice being wrong costs next to nothing over the next {cases}."
     amount = words.money.rough(regret)
@@ -75,10 +76,12 @@ def _evidence(study: Scored, evaluation: Evaluation, own_bill: str, other_bill: 
 def cautions(study: Scored, evaluation: Evaluation) -> list[Text]:
     found, words, who, lines = evaluation.decision, study.words, study.names.who, []
     cheapest = min([found.use, *evaluation.predictors, *evaluation.baselines], key=evaluation.bill)
-    if found.is_near_tie:
+    if found.is_near_tie and found.at_stake:
         stake = words.money.rough(found.at_stake)
         tie = f"It is a near tie with {who(found.runner_up)}."
         lines.append(f"{tie} On this evidence either will do; at most {stake} is at stake.")
+    elif evaluation.is_settled and found.chance < _SURE and {found.use, found.runner_up} <= set(evaluation.predictors):
+        lines.append(f"It clearly pays. What is still open is whether {who(found.runner_up)} is even cheaper.")
     elif evaluation.bill(cheapest) < evaluation.bill(found.use):
         hidden = f"these {words.rows} are too few to rule out mistakes that would make it dearer"
         lines.append(f"{sentence(who(cheapest))} cost less here, but {hidden}.")
