@@ -84,7 +84,8 @@ def test_pages_and_retries_then_the_vintage_on_the_page(cli, bank):
     assert len(bank.asked) == 6
     assert results_of("site", "prices")["rows"] == {"read": 8 * 39, "usable": 7 * 38, "pending": 7, "left_out": 39}
     shown = text_of(Path("site/prices/index.html").read_text())
-    assert all(phrase in shown for phrase in ("Namibia", "2025-07-01", "World Bank"))
+    assert all(phrase in shown for phrase in ("2025-07-01", "World Bank"))
+    assert "Namibia" in text_of(Path("site/prices/workings.html").read_text())
 
 
 @pytest.mark.parametrize(

@@ -111,7 +111,7 @@ def test_fifty_eight_rows():
     assert cells(score) == (11, 16, 13, 18)
     assert {key: score["metrics"][key]["value"] for key in expected} == pytest.approx(expected, abs=1e-6)
     assert "total 24 34 58" in text_of(report.html, "matrix")
-    per_class = text_of(report.html, "per-class")
+    per_class = re.sub(r" \d\.\d\d to \d\.\d\d", "", text_of(report.html, "per-class"))
     for row in (
         "no 0.46 0.41 0.43 27",
         "yes 0.53 0.58 0.55 31",

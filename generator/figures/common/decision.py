@@ -58,11 +58,11 @@ def how_sure(evaluation: Evaluation) -> Text:
 
 def risk(words: Words, evaluation: Evaluation) -> str:
     regret, size = evaluation.decision.regret, evaluation.cases.size
-    cases = words.row if size == 1 else words.cases(size)
+    span = f"on {words.cases(1)}" if size == 1 else f"over the next {words.cases(size)}"
     if regret <= 0.005 * evaluation.bill(evaluation.decision.use) or regret < 0.005:
-        return f"The risk of this advice being wrong costs next to nothing over the next {cases}."
+        return f"The risk of this advice being wrong costs next to nothing {span}."
     amount = words.money.rough(regret)
-    return f"This advice could be wrong. On average, that risk costs about {amount} over the next {cases}."
+    return f"This advice could be wrong. On average, that risk costs about {amount} {span}."
 
 
 def _evidence(study: Scored, evaluation: Evaluation, own_bill: str, other_bill: str) -> str:
