@@ -163,7 +163,7 @@ async function saveChart(chart) {
   y += height;
   write(chart.querySelector(".across"), 28);
   for (const key of chart.querySelectorAll(".key span")) write({ textContent: `■ ${key.textContent}` }, 24, 700, getComputedStyle(key.firstChild).backgroundColor);
-  write(figure.querySelector(".cost"), 28);
+  write({ textContent: figure.querySelector(".cost").textContent.replace("Error cost", "$&:") }, 28);
   write(document.querySelector(".source") ?? { textContent: `Source: ${document.title}` }, 22);
   const picture = pen.getImageData(0, 0, width, y + margin);
   canvas.height = picture.height;

@@ -105,5 +105,5 @@ def test_a_chart_is_saved_with_its_title_cost_line_and_source(visit):
     assert saving.value.suggested_filename == "thresholds.png"
     assert saving.value.path().read_bytes().startswith(b"\x89PNG")
     written = " ".join(page.evaluate("written"))
-    for part in ("0.2 is cheapest", "Error cost The chosen rule costs 34", "Source:", "World Bank"):
+    for part in ("0.2 is cheapest", "Error cost: The chosen rule costs 34", "Source:", "World Bank"):
         assert part in written

@@ -61,7 +61,7 @@ def test_heatmap():
         assert [[cell.shade or 0 for cell in row[1:]] for row in table.rows] == pytest.approx(wrong / wrong.max())
     right = LOG.actual == LOG.new
     assert_says(figure.title, right.sum(), len(LOG), right.mean())
-    assert_says(figure.cost, *BILLS.stack().nlargest(3), BILL)
+    assert_says(figure.cost, BILL, *BILLS.stack().nlargest(3))
 
 
 def test_many_classes_are_folded_around_the_dearest_confusions():

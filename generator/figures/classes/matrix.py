@@ -52,11 +52,11 @@ def heatmap(study: Scored, words: Words) -> Figure:
         Folded("By cost", [_heat(found.bills, names, "The bill for each confusion.")]),
     ]
     right, size = study.evaluation.best.counts.trace(), study.cases.size
-    phrases = [f"{_in_words(study, each)} ({words.money(each.bill)})" for each in dearest[:3]]
-    told = joined(phrases if len(joined(phrases)) <= 2 * _LONGEST_NAME else phrases[:1])
-    bill = words.money(study.evaluation.bill())
-    cost = f"Dearest: {told}, in a bill of {bill}." if told else f"No mistake cost anything: the bill is {bill}."
-    title = f"It got {number(right)} of {words.cases(size)} right ({percent(right / size, size)})"
+    phrases = [f"{words.money(each.bill)} comes from {_in_words(study, each)}" for each in dearest[:3]]
+    told = "; ".join(phrases if len(joined(phrases)) <= 3 * _LONGEST_NAME else phrases[:1])
+    bill, who = words.money(study.evaluation.bill()), sentence(study.names.who(study.chosen))
+    cost = f"The bill is {bill}. Of that, {told}." if told else f"No mistake cost anything: the bill is {bill}."
+    title = f"{who} got {number(right)} of {words.cases(size)} right ({percent(right / size, size)})"
     return Figure("matrix", title, body, cost)
 
 

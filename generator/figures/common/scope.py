@@ -25,4 +25,6 @@ def how_scored(study: Scored) -> str:
         return f"Each {words.row} was scored by a {learned} chosen on {others} {words.rows} alone."
     if folds.is_held_out and (study.dataset.models or study.evaluator.policies[study.chosen].picks):
         return f"These {words.rows} had no part in choosing the {learned}."
+    if study.evaluator.policies[study.chosen].picks:
+        return f"These {words.rows} also chose the threshold, so the counts flatter it."
     return ""

@@ -66,7 +66,7 @@ def next_call(study: SeriesStudy, words: Words) -> Figure | None:
         bills = [words.money(study.replayed.bill(name)) for name in (winner, found.follows)]
         text += (
             f" The longer record of {words.dates(study.replayed.cases)} favours {study.names.who(winner)} instead:"
-            f" {bills[0]} against {bills[1]}."
+            f" it cost {bills[0]}, against {bills[1]} for the advice."
         )
     body: list[Block] = [Text(text), Table(headers, rows[:_MOST_UNFOLDED])]
     if rest := rows[_MOST_UNFOLDED:]:
