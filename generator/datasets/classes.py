@@ -19,7 +19,7 @@ from generator.reading.vocabulary import BLANK, fold
 MOST_CLASSES = 1_000
 # "None" and "pending" are as likely to be classes as to mark a gap.
 _NO_CLASS = BLANK - {"none"}
-_MAYBE_OPEN = {"pending", "tbd", "?", "-"}
+_MAYBE_OPEN = {"pending", "tbd", "?", "-", "inf", "#div/0!", "#value!", "#ref!", "#name?", "#num!"}
 # With fewer rows, a model may well name no class that occurs.
 _ENOUGH_TO_COMPARE = 10
 

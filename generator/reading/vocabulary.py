@@ -32,8 +32,11 @@ TOTAL = re.compile(
 def fold(text: str) -> str:
     """The form in which headers and labels are compared: 1 and 1.0, Yes and " YES" are each one label."""
     text = " ".join(unicodedata.normalize("NFKC", text).replace("\ufe0f", "").lower().split())
-    whole = re.fullmatch(r"(-?\d+)[.,]0{1,2}|([01])(?:\.0+)?(?:e\+?0+)?", text)
-    return (whole[1] or whole[2]) if whole else text
+    # 9.000 may be nine thousand and 1e5 a code, but 9.000000 and 9e+00 are how programs write nine.
+    if whole := re.fullmatch(r"(-?\d+)[.,](?:0{1,2}|0{4,})|([01])(?:\.0+)?(?:e\+?0+)?", text):
+        return whole[1] or whole[2]
+    is_scientific = re.fullmatch(r"-?\d(\.\d+)?e\+0\d", text)
+    return str(int(float(text))) if is_scientific and float(text).is_integer() else text
 
 
 def header_words(header: str) -> list[str]:
