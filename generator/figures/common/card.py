@@ -2,7 +2,8 @@
 
 from generator.figures.common.decision import cautions, compared, headline, how_sure, risk
 from generator.figures.common.scope import scope
-from generator.figures.figure import Bar, Block, Cell, Figure, Icons, Row, Table, Text
+from generator.figures.common.two_bills import bill_bars
+from generator.figures.figure import Block, Figure, Icons, Table, Text
 from generator.pipeline.series import SeriesStudy
 from generator.pipeline.study import Scored
 from generator.wording.formats import counted, joined, number
@@ -13,11 +14,7 @@ _MOST_NAMED, _MOST_ICONS = 5, 100
 
 def card(study: Scored, words: Words) -> Figure:
     evaluation = study.evaluation
-    bills = {name: evaluation.bill(name) for name in compared(evaluation)}
-    rows: list[Row] = [
-        [study.names.label(name), Cell(words.money(bill), bar=Bar(bill / (max(bills.values()) or 1), tone=tone))]
-        for (name, bill), tone in zip(bills.items(), ("bill", "quiet"), strict=True)
-    ]
+    rows = bill_bars(study, {name: evaluation.bill(name) for name in compared(evaluation)})
     body: list[Block] = [how_sure(evaluation), Table(["Course", "Bill"], rows, "duel", caption=f"{scope(study)}:")]
     if study.dataset.leaks:
         body += cautions(study, evaluation)[-1:]

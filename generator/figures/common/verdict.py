@@ -4,7 +4,8 @@ from generator.evaluation.evaluator import PICKED_IN_ROUNDS, Evaluation
 from generator.evaluation.verdict import Verdict
 from generator.figures.binary.calibration import miscalibration
 from generator.figures.common.scope import how_scored, scope
-from generator.figures.figure import Bar, Block, Cell, Figure, Row, Table, Text
+from generator.figures.common.two_bills import bill_bars
+from generator.figures.figure import Block, Figure, Table, Text
 from generator.pipeline.study import Scored, Study
 from generator.wording.formats import counted, number, sentence
 from generator.wording.words import Words
@@ -14,7 +15,7 @@ def verdict(study: Scored, words: Words, evaluation: Evaluation | None = None) -
     evaluation = evaluation or study.evaluation
     found = evaluation.verdict
     story = [_story(study, words, evaluation), how_scored(study), *_doubts(study, words, evaluation, found)]
-    body: list[Block] = [Text(" ".join(filter(None, story))), _bills(study, words, evaluation, found)]
+    body: list[Block] = [Text(" ".join(filter(None, story))), _bills(study, evaluation, found)]
     return Figure("verdict", finding(study, found), body, _cost(study, words, evaluation), found.outcome)
 
 
@@ -38,7 +39,7 @@ def against(study: Scored, words: Words, evaluation: Evaluation | None = None) -
     if found is None:
         return None
     story = f"Both were scored on the same {words.cases(study.cases.size)}."
-    body: list[Block] = [Text(story), _bills(study, words, evaluation, found)]
+    body: list[Block] = [Text(story), _bills(study, evaluation, found)]
     cost = f"Against the one in use, {study.names.who(found.predictor)} {words.money.saved(found.saving)}."
     return Figure("against", against_finding(study, found), body, cost, found.outcome)
 
@@ -99,17 +100,9 @@ def _doubts(study: Scored, words: Words, evaluation: Evaluation, found: Verdict)
     return doubts
 
 
-def _bills(study: Scored, words: Words, evaluation: Evaluation, found: Verdict) -> Table:
+def _bills(study: Scored, evaluation: Evaluation, found: Verdict) -> Table:
     bills = {name: evaluation.bill(name) for name in (found.predictor, found.against)}
-    top = max(bills.values()) or 1
-    rows: list[Row] = [
-        [
-            study.names.label(name),
-            Cell(words.money(bill), bar=Bar(bill / top, tone="bill" if name == found.predictor else "quiet")),
-        ]
-        for name, bill in bills.items()
-    ]
-    return Table(["Rule", "Bill"], rows, "duel")
+    return Table(["Rule", "Bill"], bill_bars(study, bills), "duel")
 
 
 def _cost(study: Scored, words: Words, evaluation: Evaluation) -> str:
