@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
     from generator.pipeline.study import Study
 
-_COST_KEYS = ("miss", "false_yes", "miss_times", "false_yes_times", "unit")
-
 
 class Report:
     """An evaluated dataset. It prints as the verdict, shows as its page in a notebook, and saves as one file."""
@@ -74,6 +72,7 @@ def evaluate(
 
     Raises InputError, with every problem found, on bad input.
     """
+    from generator.config.schema import Cost
     from generator.config.validation import validate_dataset
     from generator.pipeline.run import run
 
@@ -96,9 +95,9 @@ def evaluate(
         raise InputError("Give a table or a file, or outcomes and predictions: evaluate(y_true, y_pred).")
     if predicted is not None:
         keys["predicted"] = predicted
-    if cost := {key: keys.pop(key) for key in _COST_KEYS if key in keys}:
+    if cost := {key: keys.pop(key) for key in Cost.model_fields if key in keys}:
         given = keys.get("cost", {})
         keys["cost"] = given | cost if isinstance(given, dict) else given
     file = source if isinstance(source, Path) else None
     config = validate_dataset({"file": str(file or "the data"), **keys})
-    return Report(run(config, source), file.absolute() if file else None)
+    return Report(run(config, Path(), source if isinstance(source, dict) else None), file.absolute() if file else None)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from pathlib import Path
 
-from generator.cli import commands, dataset_options
+from generator.cli import commands, dataset_options, own_log, refreshing
 
 
 def parser() -> ArgumentParser:
@@ -35,20 +35,20 @@ def parser() -> ArgumentParser:
     report.add_argument("--theme", type=Path, metavar="CONFIG", help="take the colours, logo and templates of a digest")
     dataset_options.add_to(report)
 
-    command(commands.init, config=False).add_argument("folder", type=Path, metavar="DIR")
+    command(own_log.init, config=False).add_argument("folder", type=Path, metavar="DIR")
 
     add = command(commands.add, "%(prog)s FILE [options]")
     add.add_argument("file", type=Path, metavar="FILE")
     add.add_argument("--name", help="default: the file's name")
     dataset_options.add_to(add)
 
-    command(commands.serve).add_argument("--port", type=int, default=8000, help="default: 8000")
+    command(own_log.serve).add_argument("--port", type=int, default=8000, help="default: 8000")
 
     publish = command(commands.publish)
     publish.add_argument("--remote", help="default: origin, unless the digest lies inside another repository")
     publish.add_argument("--branch", default="gh-pages", help="default: gh-pages")
 
-    fetch = command(commands.fetch)
+    fetch = command(refreshing.fetch)
     fetch.add_argument("name", nargs="?", metavar="NAME", help="default: every dataset that has an indicator")
     fetch.add_argument("--api", metavar="URL", help="a mirror of the World Bank's API")
 

@@ -10,7 +10,7 @@ from generator.api import evaluate
 from generator.cli import asking
 from generator.cli.terminal import progress, say, say_verbatim, warn
 from generator.config.digest_toml import DigestToml, read_digest_toml
-from generator.errors import InputError, Problems, listed, quoted, suggestion
+from generator.errors import InputError, Problems, quoted
 from generator.publishing.engine import engine
 from generator.publishing.marker import our_files_in
 from generator.publishing.output import check_folder, replace_file, write_site
@@ -61,17 +61,6 @@ def report(options: Namespace) -> int:
     return int(_has_limits(dataset.config) and not _holds(result.study, options.file.name, tell))
 
 
-def init(options: Namespace) -> int:
-    """Start a digest of your own in a folder."""
-    from generator.starting import start
-
-    for name in start(options.folder):
-        say(f"Wrote {options.folder / name}")
-    commands = "`python -m generator add data/FILE` and `python -m generator serve`"
-    say(f"Next: cd {options.folder}, put your file in data/, then run {commands}.")
-    return 0
-
-
 def add(options: Namespace) -> int:
     """Append a file to the config as a new dataset."""
     from generator.config.editing import name_for, with_dataset
@@ -90,7 +79,7 @@ def add(options: Namespace) -> int:
 
     def evaluated(keys: dict[str, object]) -> "Study":
         validate(DigestToml(options.config, {"datasets": {name: file | keys}}))
-        return run(validate_dataset(file | keys), options.file)
+        return run(validate_dataset(file | keys), toml.folder)
 
     study, given = asking.until_settled(options, evaluated)
     # Columns that were found are written down, so that a new column in the file cannot change them later.
@@ -114,14 +103,6 @@ def add(options: Namespace) -> int:
     return 0
 
 
-def serve(options: Namespace) -> int:
-    """Show the site on this machine, and reload it on each change."""
-    from generator.publishing import server
-
-    server.serve(options.config, options.port, say)
-    return 0
-
-
 def publish(options: Namespace) -> int:
     """Build here, and push only the site to a branch."""
     from generator.publishing.git import DOMAIN, Branch, push_urls
@@ -139,29 +120,6 @@ def publish(options: Namespace) -> int:
     return 0
 
 
-def fetch(options: Namespace) -> int:
-    """Refresh the datasets that have an indicator from the World Bank."""
-    from generator import fetching
-    from generator.config.validation import validate
-
-    toml = read_digest_toml(options.config)
-    datasets = validate(toml).datasets
-    wanted = {name: each for name, each in datasets.items() if each.kind == "series" and each.indicator}
-    if options.name is not None and options.name not in wanted:
-        hint = f"{suggestion(options.name, wanted)} Those that have one: {listed(wanted) or 'none'}."
-        raise InputError(f"{quoted(options.name)} is not a series with an `indicator`.{hint}")
-    problems = Problems()
-    for name in [options.name] if options.name else wanted:
-        progress(f"fetching {name}")
-        with problems.gather(f"datasets.{name}: nothing was changed, because "):
-            done = fetching.fetch(wanted[name], toml.locate(wanted[name].file), options.api or fetching.API)
-            say(f"{name}: {done}")
-    problems.raise_any()
-    if not wanted:
-        say("No dataset has an `indicator`, so there is nothing to fetch.")
-    return 0
-
-
 def check(options: Namespace) -> int:
     """Fail when a dataset breaks a limit in its require table, or a table's feature likely leaks."""
     from generator.config.editing import offering_keys
@@ -176,7 +134,7 @@ def check(options: Namespace) -> int:
     for name, config in checked.items():
         progress(f"checking {name}")
         with problems.gather(f"{toml.path.name}, datasets.{name}: "), offering_keys(name):
-            study = run(config, toml.locate(config.file))
+            study = run(config, toml.folder)
             for note in (rows_line(study), *study.dataset.hints):
                 say(f"{name}: {note}")
             results.append(_holds(study, name, say))

@@ -1,11 +1,11 @@
 """digest.toml as plain tables. Reading it needs no validator, which keeps a cached build quick."""
 
 import tomllib
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from generator.config.data_files import data_files, locate
 from generator.errors import InputError
 from generator.textfiles import read_text
 
@@ -22,12 +22,10 @@ class DigestToml:
         return self.path.parent
 
     def locate(self, file: str) -> Path:
-        # A config written on Windows must build on a Linux runner too.
-        path = Path(file.replace("\\", "/"))
-        # As in a shell, ~data is an ordinary name unless there is such a user.
-        with suppress(RuntimeError, ValueError):
-            path = path.expanduser()
-        return self.folder / path
+        return locate(self.folder, file)
+
+    def data_files(self, name: str) -> list[Path]:
+        return list(data_files(self.folder, self.tables["datasets"][name]))
 
 
 def read_digest_toml(path: Path) -> DigestToml:

@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow
 
+from generator.config.data_files import locate
 from generator.config.schema import AnyConfig, ClassesConfig, LogConfig, SeriesConfig
 from generator.datasets import headers
 from generator.datasets.dataset import Dataset
@@ -25,19 +26,22 @@ from generator.reading.vocabulary import fold
 _MODULES = {"log": "log", "classes": "classes", "table": "table", "series": "series.loading"}
 
 
-def load(config: AnyConfig, data: Path | Mapping[Any, Any]) -> Dataset:
-    dataset: Dataset = import_module(f"generator.datasets.{_MODULES[config.kind]}").load(_sheet(config, data), config)
+def load(config: AnyConfig, folder: Path, columns: Mapping[Any, Any] | None = None) -> Dataset:
+    kind = import_module(f"generator.datasets.{_MODULES[config.kind]}")
+    dataset: Dataset = kind.load(sheet_of(config, folder, columns), config)
     # The raw cells are gone now, but Arrow would keep their memory for itself.
     pyarrow.default_memory_pool().release_unused()
     return dataset
 
 
-def _sheet(config: AnyConfig, data: Path | Mapping[Any, Any]) -> Sheet:
-    if isinstance(data, Path):
+def sheet_of(config: AnyConfig, folder: Path, columns: Mapping[Any, Any] | None = None) -> Sheet:
+    if columns is None:
         fits, expected = partial(_fits, config=config), partial(_is_expected, config=config)
-        sheet = read_sheet(Source(data, config.file, config.sheet, config.encoding, fits, expected))
+        sheet = read_sheet(
+            Source(locate(folder, config.file), config.file, config.sheet, config.encoding, fits, expected)
+        )
     else:
-        sheet = from_columns(data, config.file)
+        sheet = from_columns(columns, config.file)
     # A series is filtered later, once its publisher's dimensions have columns of their own.
     if isinstance(config, SeriesConfig):
         return sheet

@@ -24,8 +24,9 @@ from generator.reading.vocabulary import fold
 _STUDIES: dict[str, type[Scored]] = {"series": SeriesStudy, "table": TableStudy}
 
 
-def run(config: AnyConfig, data: Path | Mapping[Any, Any]) -> Study:
-    dataset = kinds.load(config, data)
+def run(config: AnyConfig, folder: Path, columns: Mapping[Any, Any] | None = None) -> Study:
+    """The config's files are looked for from `folder`, unless the data is given as `columns`."""
+    dataset = kinds.load(config, folder, columns)
     if not len(dataset.cases):
         return Study(dataset)
     costs, settings = _costs(config, dataset.classes), _settings(config, list(dataset.scales))

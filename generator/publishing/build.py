@@ -65,25 +65,26 @@ def _validated_site(toml: DigestToml, cache: Cache) -> tuple[str, str | None]:
 
 
 def _private_paths(toml: DigestToml) -> list[Path]:
-    data = (toml.locate(table["file"]) for table in toml.tables.get("datasets", {}).values())
+    data = (file for name in toml.tables.get("datasets", {}) for file in toml.data_files(name))
     return [toml.path, toml.folder / "content", toml.folder / "site", *data]
 
 
 def _datasets(toml: DigestToml, theme: Theme, cache: Cache, progress: Progress) -> dict[str, RenderedDataset]:
     tables = toml.tables.get("datasets", {})
-    paths = {name: toml.locate(table["file"]) for name, table in tables.items()}
-    stamps = {name: stamp(path) for name, path in paths.items()}
+    paths = {name: toml.data_files(name) for name in tables}
+    stamps = {name: [stamp(path) for path in paths[name]] for name in tables}
     keys = {}
     for name, table in tables.items():
-        is_worth_hashing = cache.enabled and 0 <= stamps[name][0] <= MOST_BYTES
+        is_worth_hashing = cache.enabled and sum(size for size, _ in stamps[name]) <= MOST_BYTES
         # A series may leave out the periods that are not over yet, and a period can end with any month.
         month = f"{date.today():%Y-%m}" if table.get("kind") == "series" else None
-        keys[name] = cache.key(name, table, month, file_hash(paths[name]) if is_worth_hashing else None)
+        contents = [(path.name, file_hash(path)) for path in paths[name]] if is_worth_hashing else stamps[name]
+        keys[name] = cache.key(name, table, month, contents)
     found = {name: cache.get(key) for name, key in keys.items()}
     for name, rendered in _render([name for name in tables if found[name] is None], toml, theme, progress).items():
         found[name] = rendered
-        # If the file changed meanwhile, the key stands for other contents than were evaluated.
-        if stamp(paths[name]) == stamps[name]:
+        # If a file changed meanwhile, the key stands for other contents than were evaluated.
+        if [stamp(path) for path in toml.data_files(name)] == stamps[name]:
             cache.put(keys[name], rendered)
     return found
 
@@ -102,7 +103,7 @@ def _render(names: list[str], toml: DigestToml, theme: Theme, progress: Progress
         progress(f"evaluating {name} ({place} of {len(names)})")
         with problems.gather(f"{toml.path.name}, datasets.{name}: "), offering_keys(name):
             config = validate_dataset(toml.tables["datasets"][name])
-            study = run(config, toml.locate(config.file))
+            study = run(config, toml.folder)
             if not problems.found:
                 started[name] = start_rendering(study, name, theme)
     problems.raise_any()

@@ -56,7 +56,7 @@ class Preview:
         with suppress(Exception):
             paths += [*(folder / "content").rglob("*"), *(folder / "templates").rglob("*")]
             toml = read_digest_toml(self._config)
-            paths += [toml.locate(table["file"]) for table in toml.tables["datasets"].values()]
+            paths += [file for name in toml.tables["datasets"] for file in toml.data_files(name)]
         with suppress(Exception):
             paths += theme_sources(read_digest_toml(self._config))
         return [(path, *stamp(path)) for path in paths]

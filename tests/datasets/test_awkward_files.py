@@ -142,7 +142,7 @@ def test_the_time_to_find_roles_grows_no_faster_than_the_columns():
     def seconds(columns):
         log = {f"size {place}": P[:30] + place + 2 for place in range(columns)}
         start = time.process_time()
-        kinds.load(LogConfig(file="wide"), log | {"actual": Y[:30], "probability": P[:30]})
+        kinds.load(LogConfig(file="wide"), FAULTS, log | {"actual": Y[:30], "probability": P[:30]})
         return time.process_time() - start
 
     assert seconds(1990) < 20 * seconds(199)

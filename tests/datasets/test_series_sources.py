@@ -30,7 +30,7 @@ def load(tmp_path):
             data.to_csv(path, index=False)
         else:
             path = write(path, data) if isinstance(data, str | bytes) else data
-        dataset = kinds.load(validate_dataset({"file": path.name, **KEYS, **keys}), path)
+        dataset = kinds.load(validate_dataset({"file": path.name, **KEYS, **keys}), path.parent)
         account, questions = dataset.account, dataset.questions
         used = dataset.periods.train | dataset.periods.validation | dataset.periods.test
         assert account.usable == questions.origins.row[used[questions.origins.question]].nunique()

@@ -90,7 +90,11 @@ def cautions(study: Scored, evaluation: Evaluation) -> list[Text]:
     for name in evaluation.shown_controls:
         if evaluation.bill(name) <= evaluation.bill(found.use):
             lines.append(f"{sentence(who(name))}, with no model, cost {words.money(evaluation.bill(name))}.")
-    if study.dataset.leaks and found.use in evaluation.predictors:
-        leaks = joined([named(leak) for leak in study.dataset.leaks])
-        lines.append(f"This holds only if {leaks} will be known when the prediction is made.")
-    return [Text(line) for line in lines]
+    return [*map(Text, lines), *leak_caution(study, evaluation)]
+
+
+def leak_caution(study: Scored, evaluation: Evaluation) -> list[Text]:
+    if not study.dataset.leaks or evaluation.decision.use not in evaluation.predictors:
+        return []
+    leaks = joined([named(leak) for leak in study.dataset.leaks])
+    return [Text(f"This holds only if {leaks} will be known when the prediction is made.")]
