@@ -1,5 +1,6 @@
 """What every kind of dataset is turned into: outcomes beside predictions, one entry per row."""
 
+import math
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -12,6 +13,7 @@ Flags = NDArray[np.bool_]
 Codes = NDArray[np.integer[Any]]
 Scale = Literal["answers", "probability", "score"]
 
+_STRAY_BLANKS = 0.02
 _CACHE_SIZED = 16_384
 _POWERS_OF_TEN = np.array([float(f"1e{power}") for power in range(301)])
 
@@ -27,6 +29,30 @@ def round_scores(scores: Floats) -> Floats:
         if (large := shift < 0).any():
             into[large] = np.rint(part[large] / scale[large]) * scale[large]
     return rounded
+
+
+def is_known_beforehand(amounts: Floats, own: Flags, count: Floats | None) -> bool:
+    """A column such as "loss", filled only for its `own` outcome, would hand a rule that reads it the answer."""
+
+    def size_of(which: Flags) -> float:
+        return float(np.count_nonzero(which) if count is None else count[which].sum())
+
+    usual = size_of(own & (amounts == 0)) / max(size_of(own), 1)
+    others, lacking = size_of(~own), size_of(~own & ~(np.abs(amounts) > 0))
+    # Allow for the chance that more of them are 0 than among the others, and for a few stray blanks.
+    allowed = others * usual + 3 * math.sqrt(others * usual * (1 - usual)) + max(2, others * _STRAY_BLANKS)
+    return not others or (lacking < others and lacking <= allowed)
+
+
+@dataclass(frozen=True)
+class Level:
+    """What makes a yes of a measure."""
+
+    value: float
+    below: bool = False
+
+    def is_met(self, values: Floats) -> Flags:
+        return values < self.value if self.below else values >= self.value
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +72,10 @@ class Cases:
     slices: dict[str, Codes] = field(default_factory=dict)
     # Rules that need no model but differ from row to row, such as "same as last".
     baselines: dict[str, Flags] = field(default_factory=dict)
+    # What the price columns charge for the right answer.
+    right_amount: Floats | None = None
+    # Rows that say yes or no among chances. They count as 1 and 0, but make no claim to be certain.
+    is_plain: Flags | None = None
 
     def __len__(self) -> int:
         return len(self.actual)
@@ -77,6 +107,11 @@ class Cases:
 
     def size_of(self, which: Flags) -> int:
         return int(np.count_nonzero(which) if self.count is None else self.count[which].sum())
+
+    @property
+    def with_chances(self) -> "Cases":
+        """Those on which calibration can be judged."""
+        return self if self.is_plain is None else self.take(~self.is_plain)
 
     @cached_property
     def counts(self) -> Floats:

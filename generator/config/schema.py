@@ -1,11 +1,13 @@
 """Every key of digest.toml, with its type and default."""
 
 import re
+from dataclasses import dataclass
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 FEATURE = re.compile(r"value|change|lag[1-9]\d{0,2}|(mean|spread)([2-9]|[1-9]\d{1,2})")
+RIGHT_ANSWER = {"miss": "caught", "false_yes": "true_no"}
 BASELINE_NAMES = ("always_no", "always_yes", "same_as_last", "amount_alone", "always")
 
 
@@ -27,12 +29,22 @@ def _number_if_numeric(value: Any) -> Any:
         return value
 
 
+def _as_share(value: Any) -> float:
+    is_percent = isinstance(value, str) and value.strip().endswith("%")
+    share = _number_if_numeric(value.strip()[:-1] if is_percent else value)
+    if isinstance(share, float) and 0 < share < (100 if is_percent else 1):
+        return share / 100 if is_percent else share
+    raise ValueError('write a share above 0 and below 1, such as 0.9 or "90%"')
+
+
 AsText = Annotated[str, BeforeValidator(_as_text)]
 AsTexts = Annotated[list[AsText], BeforeValidator(_as_list)]
 Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number_if_numeric)]
 Numbers = Annotated[list[Number], BeforeValidator(_as_list)]
 Price = Annotated[float, Field(ge=0, le=1e15, allow_inf_nan=False), BeforeValidator(_number_if_numeric)]
-PriceOrColumn = Annotated[Price | str, BeforeValidator(_number_if_numeric)]
+PriceOrGain = Annotated[float, Field(ge=-1e15, le=1e15, allow_inf_nan=False), BeforeValidator(_number_if_numeric)]
+Share = Annotated[float, BeforeValidator(_as_share)]
+PriceOrColumn = Annotated[PriceOrGain | str, BeforeValidator(_number_if_numeric)]
 Threshold = Annotated[Number | Literal["break-even", "tuned"], BeforeValidator(_number_if_numeric)]
 ScoresMean = Literal["event", "opposite", "answer"]
 
@@ -41,17 +53,79 @@ class Keys(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
+@dataclass(frozen=True)
+class PricePair:
+    """The prices of the wrong and of the right answer to one outcome."""
+
+    wrong: float | str
+    wrong_times: float
+    right: float | str
+    right_times: float
+
+    @property
+    def columns(self) -> list[str]:
+        return [price for price in (self.wrong, self.right) if isinstance(price, str)]
+
+    @property
+    def has_right_price(self) -> bool:
+        return bool(self.right and self.right_times)
+
+    @property
+    def right_number(self) -> float:
+        return 0.0 if isinstance(self.right, str) else self.right * self.right_times
+
+    @property
+    def error_price(self) -> float:
+        """What the mistake costs beyond the right answer. With a column, what multiplies each row's amount."""
+        if isinstance(self.wrong, str) or isinstance(self.right, str):
+            return 1.0 if self.has_right_price else self.wrong_times
+        return float(f"{self.wrong * self.wrong_times - self.right_number:.15g}")
+
+
 class Cost(Keys):
     miss: PriceOrColumn = 1.0
     false_yes: PriceOrColumn = 1.0
+    caught: PriceOrColumn = 0.0
+    true_no: PriceOrColumn = 0.0
     miss_times: Price = 1.0
     false_yes_times: Price = 1.0
+    # Below 0, these turn a column of gains into prices.
+    caught_times: PriceOrGain = 1.0
+    true_no_times: PriceOrGain = 1.0
     unit: str = ""
 
+    def side(self, mistake: str) -> PricePair:
+        """For a "miss" or a "false_yes"."""
+        right = RIGHT_ANSWER[mistake]
+        return PricePair(*(getattr(self, key) for key in (mistake, f"{mistake}_times", right, f"{right}_times")))
+
     @model_validator(mode="after")
-    def _something_costs(self) -> Self:
-        if 0 in (self.miss, self.miss_times) and 0 in (self.false_yes, self.false_yes_times):
+    def _mistakes_cost(self) -> Self:
+        for mistake, right in RIGHT_ANSWER.items():
+            side = self.side(mistake)
+            if side.has_right_price and mistake not in self.model_fields_set:
+                raise ValueError(f"{right} has a price, so give {mistake} one too, even if it is 0")
+            if side.error_price < 0 and side.has_right_price:
+                raise ValueError(f"{mistake} is cheaper than {right}, so that mistake would pay; write a gain below 0")
+            if side.error_price < 0:
+                raise ValueError(f"{mistake} is negative; write a price of 0 or more, or the name of a column")
+            if isinstance(side.right, str) and not side.right_times:
+                raise ValueError(f"{right}_times is 0; remove {right} instead")
+        if not any(self.side(mistake).error_price for mistake in RIGHT_ANSWER):
             raise ValueError("both prices are 0, so no mistake would cost anything; give miss or false_yes a price")
+        return self
+
+
+class Limit(Keys):
+    min_recall: Share | None = None
+    min_precision: Share | None = None
+    max_alarm_share: Share | None = None
+    max_alarms_per_day: Annotated[Number, Field(gt=0)] | None = None
+
+    @model_validator(mode="after")
+    def _is_one_limit(self) -> Self:
+        if len(self.model_dump(exclude_none=True)) != 1:
+            raise ValueError(f"give exactly one of {', '.join(type(self).model_fields)}")
         return self
 
 
@@ -84,6 +158,7 @@ class Require(Keys):
     max_cost_per_row: Price | None = None
     beats_baseline: bool = False
     beats_against: bool = False
+    pays_lately: bool = True
 
 
 class Model(Keys):
@@ -125,13 +200,14 @@ class RowsConfig(DatasetConfig):
     latest: AsTexts = []
     show: AsTexts = []
     test_from: AsText | None = None
+    recent: Annotated[int, Field(ge=1, le=36_500)] | None = None
 
 
 class PricedConfig(Keys):
     """The kinds that answer yes or no."""
 
     cost: Cost = Field(default_factory=Cost)
-    threshold: Threshold | None = None
+    threshold: Threshold | dict[str, Threshold] | None = None
     thresholds: Annotated[Numbers, Field(max_length=1001)] = []
 
 
@@ -139,6 +215,7 @@ class OutcomesConfig(RowsConfig, PricedConfig):
     yes: AsTexts = []
     no: AsTexts = []
     blank_means: Literal["no", "pending"] | None = None
+    limit: Limit | None = None
 
 
 class TrainedConfig(Keys):
@@ -149,13 +226,29 @@ class TrainedConfig(Keys):
 class LogConfig(OutcomesConfig):
     kind: Literal["log"] = "log"
     predicted: AsTexts = []
-    scale: Literal["probability", "percent", "score"] | None = None
+    scale: Literal["probability", "percent", "score", "value"] | None = None
     scores_mean: ScoresMean | dict[str, ScoresMean] | None = None
+    at_least: Number | None = None
+    below: Number | None = None
+    personal: bool | None = None
+
+    @property
+    def level(self) -> float | None:
+        return self.at_least if self.below is None else self.below
+
+    @model_validator(mode="after")
+    def _has_one_meaning_of_yes(self) -> Self:
+        if self.level is not None and (None not in (self.at_least, self.below) or self.yes or self.no):
+            raise ValueError("say what counts as yes in one way only: with at_least, with below, or with yes and no")
+        if self.scale == "value" and self.level is None:
+            raise ValueError('scale = "value" needs at_least or below, to say which values are a yes')
+        return self
 
 
 class ClassesConfig(RowsConfig):
     kind: Literal["classes"]
     predicted: AsTexts = []
+    probabilities: AsTexts = []
     labels: AsTexts = []
     match_case: bool | None = None
     cost: ClassCost = Field(default_factory=ClassCost)
@@ -189,7 +282,7 @@ class SeriesConfig(DatasetConfig, PricedConfig, TrainedConfig):
     def _asks_one_question(self) -> Self:
         if (self.at_least is None) == (self.below is None):
             raise ValueError("say what counts as yes with one of at_least and below, such as at_least = 10")
-        if isinstance(self.cost.miss, str) or isinstance(self.cost.false_yes, str):
+        if any(self.cost.side(mistake).columns for mistake in RIGHT_ANSWER):
             raise ValueError("a series takes numbers as prices, not columns")
         for name, model in self.models.items():
             if unknown := [feature for feature in model.features if not FEATURE.fullmatch(feature)]:

@@ -14,13 +14,13 @@ from generator.config.schema import LogConfig
 from generator.datasets import headers
 from generator.datasets.answers import Meaning
 from generator.datasets.exports import SampledSheet
-from generator.datasets.predictions import Prediction, read_predictions
+from generator.datasets.predictions import Prediction, for_column, read_predictions
 from generator.datasets.samples import Sample
 from generator.errors import Ambiguous, InputError, Reading, quoted, setting
 from generator.evaluation.ranking import Ranking
 from generator.evaluation.ranking_metrics import roc_auc
 from generator.reading.sheet import Sheet
-from generator.reading.vocabulary import fold, header_words
+from generator.reading.vocabulary import header_words
 
 # How often a predictor with no skill may be taken for one that runs backwards.
 _FALSE_DOUBTS = 0.003
@@ -42,8 +42,7 @@ class PredictionColumns:
     config: LogConfig
 
     def stated(self, name: str) -> str | None:
-        given = self.config.scores_mean
-        return {fold(key): value for key, value in given.items()}.get(fold(name)) if isinstance(given, dict) else given
+        return for_column(self.config.scores_mean, name)
 
     def answers_beside(self, name: str) -> list[Sample]:
         """The columns that could hold the answer that goes with this score, the likeliest first."""
@@ -72,7 +71,8 @@ def as_chances_of_yes(columns: PredictionColumns) -> dict[str, Prediction]:
         elif means == "answer":
             answers = _the_answers(columns, name, prediction)
             said = read_predictions(columns.sheet.column(answers.name), columns.meaning, columns.config, None).values
-            turned[name] = replace(prediction, values=round_scores(np.abs(1 - said - prediction.values)))
+            chances, notation = np.abs(1 - said - prediction.values), replace(prediction.notation, is_confidence=True)
+            turned[name] = replace(prediction, values=round_scores(chances), notation=notation)
             turned = {each: kept for each, kept in turned.items() if columns.sampled.named(each) is not answers}
             columns.sheet.ledger.assume(f"{quoted(name)} is the confidence in the answer in {quoted(answers.name)}.")
     return turned
@@ -81,7 +81,7 @@ def as_chances_of_yes(columns: PredictionColumns) -> dict[str, Prediction]:
 def refuse_doubtful(columns: PredictionColumns, cases: Cases) -> None:
     """`cases` holds the predictions as they were understood."""
     for name in cases.predictions:
-        if columns.stated(name) is None and (doubt := _doubt(columns, name, cases)):
+        if name in columns.read and columns.stated(name) is None and (doubt := _doubt(columns, name, cases)):
             raise Ambiguous(
                 f"{columns.sheet.file}, column {quoted(name)}: {doubt} What do its values mean?",
                 *_readings(columns, name),
@@ -91,15 +91,18 @@ def refuse_doubtful(columns: PredictionColumns, cases: Cases) -> None:
 def _meant(columns: PredictionColumns, name: str) -> str:
     stated, read = columns.stated(name), columns.read
     if read[name].scale == "answers":
-        # One word for all the columns is about the scores among them.
-        is_by_name = isinstance(columns.config.scores_mean, dict)
-        is_meant = is_by_name or all(each.scale == "answers" for each in read.values())
+        is_meant = isinstance(columns.config.scores_mean, dict) or _one_word_is_about_answers(columns)
         return "opposite" if stated == "opposite" and is_meant else "event"
     if stated:
         return stated
     if columns.sampled.export.is_confidence and columns.sampled.named(name) in columns.sampled.scores:
         return "answer"
     return _by_header(columns, name) or "event"
+
+
+def _one_word_is_about_answers(columns: PredictionColumns) -> bool:
+    """One word for all the columns is about scores: those beside the answers, or those that a diary will go on with."""
+    return all(each.scale == "answers" for each in columns.read.values()) and not columns.meaning.is_turned_round
 
 
 def _by_header(columns: PredictionColumns, name: str) -> str | None:
@@ -122,10 +125,14 @@ def _by_header(columns: PredictionColumns, name: str) -> str | None:
 
 
 def _reversed(columns: PredictionColumns, name: str, prediction: Prediction) -> Prediction:
+    prediction = replace(prediction, notation=replace(prediction.notation, is_turned=True))
     if prediction.scale != "score":
         columns.sheet.ledger.assume(f"{quoted(name)} speaks of the opposite of the event, and was turned round.")
-        return replace(prediction, values=round_scores(np.round(1 - prediction.values, 14)))
-    threshold = columns.config.threshold
+        values = round_scores(np.round(1 - prediction.values, 14))
+        # A plain yes or no was read by its word, which needs no turning.
+        is_plain = False if prediction.is_plain is None else prediction.is_plain
+        return replace(prediction, values=np.where(is_plain, prediction.values, values))
+    threshold = for_column(columns.config.threshold, name)
     if isinstance(threshold, float) and threshold > 0 and np.nanmin(prediction.values, initial=0) >= 0:
         raise InputError(
             f"threshold: {quoted(name)} is multiplied by −1, so that a higher score means yes. "
@@ -155,7 +162,8 @@ def _doubt(columns: PredictionColumns, name: str, cases: Cases) -> str:
         return ""
     if prediction.scale != "answers" and (doubt := _doubt_from_answers(columns, name, means)):
         return doubt
-    area, evidence = _lean(cases, cases.predictions[name])
+    chances = cases.with_chances
+    area, evidence = _lean(chances, chances.predictions[name])
     if area < _BACKWARDS_BELOW and evidence < NormalDist().inv_cdf(_FALSE_DOUBTS / len(cases.predictions)):
         return f"it runs backwards: read as it is, it would rank a no above a yes {1 - area:.0%} of the time."
     # These give cause to ask from the start, which only outcomes that fit the usual reading put to rest.
@@ -211,7 +219,9 @@ def _readings(columns: PredictionColumns, name: str) -> list[Reading]:
         "opposite": f"{high} means that {quoted(columns.actual)} will not be {event}",
     }
     others = [each for each in read if each != name and read[each].scale != "answers"]
-    is_alone = not others and (read[name].scale != "answers" or len(read) == 1)
+    is_alone = not others and (
+        read[name].scale != "answers" or (len(read) == 1 and _one_word_is_about_answers(columns))
+    )
     earlier = columns.config.scores_mean if isinstance(columns.config.scores_mean, dict) else {}
 
     def keys(means: str) -> dict[str, object]:

@@ -29,6 +29,11 @@ PREDICTION = _words(
 )
 # These may mean something else: a credit score, the confidence in a "no".
 MAYBE_PREDICTION = _words("scores? risk confidence certainty p estimate model logits? % percent(age)? pct")
+# Among numbers against numbers, what was expected and what came true.
+ESTIMATE = _words("estimated? est plan(ned)? budget(ed)? quoted? promised eta")
+MEASURED = _words("taken took spent measured final paid")
+# People head their own guesses so, and a model's differently.
+PERSONAL = _words("expect(ed|ation) guess(ed)? i my ожида.* erwartet")
 CONFIDENCE = _words("confidence conf certainty sure")
 # These say that the column is about the prediction, and is not the prediction.
 ABOUT = _words(

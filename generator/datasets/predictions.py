@@ -1,6 +1,8 @@
 """What a column of predictions holds: answers, probabilities or scores."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 
@@ -8,12 +10,14 @@ from generator.cases import Flags, Floats, Scale, round_scores
 from generator.config.schema import LogConfig
 from generator.datasets.answers import UNDECIDED, Meaning, neither_yes_nor_no
 from generator.datasets.headers import names_a_probability
+from generator.datasets.notation import Notation
 from generator.errors import Ambiguous, InputError, Reading, listed, quoted, setting
 from generator.reading.labels import Labels, read_labels
 from generator.reading.numbers import try_numbers
 from generator.reading.sheet import Column
 from generator.reading.vocabulary import NO, PENDING, fold
 
+T = TypeVar("T")
 # From the least likely to the likeliest.
 _BANDS = (
     *("very low", "very unlikely", "low", "unlikely", "green"),
@@ -31,6 +35,14 @@ class Prediction:
     scale: Scale
     # The labels that the answers use and the outcomes do not, such as 1 and 0 beside "spam" and "ham".
     foreign: frozenset[str] = frozenset()
+    # The rows that say yes or no among chances.
+    is_plain: Flags | None = None
+    notation: Notation = field(default_factory=Notation)
+
+
+def for_column(given: T | Mapping[str, T] | None, name: str) -> T | None:
+    """Of a key that holds one value for all the predictors, or a table with one for some of them."""
+    return {fold(key): value for key, value in given.items()}.get(fold(name)) if isinstance(given, Mapping) else given
 
 
 def read_predictions(column: Column, meaning: Meaning, config: LogConfig, separator: str | None) -> Prediction:
@@ -42,10 +54,18 @@ def read_predictions(column: Column, meaning: Meaning, config: LogConfig, separa
     if is_mostly_known or not any(map(_has_digit, sample)):
         labels = read_labels(column)
         filled = set(labels.keys) - PENDING
-        # A column that starts with 0 and 1 may go on with 0.7.
-        if filled <= known or not all(map(_has_digit, filled)):
+        # A column that starts with 0 and 1 may go on with 0.7, and one that starts with yes and no with 70%.
+        if filled <= known or not all(map(_has_digit, filled - known)) or _has_stray_number(column, labels, known):
             return _answers(column, labels, meaning, config)
-    return _scores(column, config, separator)
+    return _scores(column, meaning, config, separator)
+
+
+def _has_stray_number(column: Column, labels: Labels, known: frozenset[str]) -> bool:
+    """Among yes and no, a bare 2 is more likely a slip than a chance."""
+    strays = set(labels.keys) - PENDING - known
+    has_words = not all(map(_has_digit, set(labels.keys) & known))
+    is_named = names_a_probability(column.name)
+    return has_words and not is_named and all(key.isdigit() and int(key) < 10 for key in strays)
 
 
 def _has_digit(text: str) -> bool:
@@ -97,14 +117,19 @@ def _which_mean_yes(column: Column, labels: Labels, meaning: Meaning, config: Lo
     )
 
 
-def _scores(column: Column, config: LogConfig, separator: str | None) -> Prediction:
+def _scores(column: Column, meaning: Meaning, config: LogConfig, separator: str | None) -> Prediction:
     # No probability is 1.250 thousand, so a dot needs no second thought here.
     numbers = try_numbers(column, config.decimal, separator if config.scale == "score" else None)
+    values, is_plain = numbers.values, None
     if numbers.unreadable.any():
-        fix = "Correct it, empty the cell, or leave such rows out with `ignore` (--ignore)."
-        raise column.fault(numbers.unreadable, "is neither a number nor a yes or no", fix)
-    values = numbers.values
+        labels = read_labels(column)
+        is_plain = numbers.unreadable & labels.among(meaning.yes | meaning.no)
+        if (wrong := numbers.unreadable & ~is_plain).any():
+            fix = "Correct it, empty the cell, or leave such rows out with `ignore` (--ignore)."
+            raise column.fault(wrong, "is neither a number nor a yes or no", fix)
     scale = config.scale or _evident_scale(column, values, numbers.percent)
+    if scale == "score" and is_plain is not None:
+        raise column.fault(is_plain, "is an answer among scores", "Write a score, or write the others as chances.")
     if scale == "score":
         return Prediction(round_scores(values), "score")
     if scale == "percent":
@@ -119,7 +144,12 @@ def _scores(column: Column, config: LogConfig, separator: str | None) -> Predict
             f"{setting('scale', 'score')}."
         )
         raise column.fault(outside, f"is not {span}", fix)
-    return Prediction(values, "probability")
+    if is_plain is not None:
+        values[is_plain] = labels.among(meaning.yes)[is_plain]
+        column.ledger.assume(
+            f"In {quoted(column.name)}, a plain yes or no stands at every threshold, and has no part in calibration."
+        )
+    return Prediction(values, "probability", is_plain=is_plain, notation=Notation(is_percent=scale == "percent"))
 
 
 def _evident_scale(column: Column, values: Floats, percent: Flags) -> str:

@@ -1,9 +1,8 @@
 """Gives each predictor its policy, and decides which cases that may learn from. Prices have no part in it."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from generator.cases import Cases, Folds, Scale
+from generator.cases import Cases, Folds, Scale, is_known_beforehand
 from generator.evaluation.correction import fit_correction
 from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.policies import BreakEven, Corrected, Fixed, Policy, Rule, Tuned, rounded
@@ -13,7 +12,6 @@ from generator.splits import cut, in_rounds
 # Half of a longer log is ample for choosing, and so is the other half for scoring.
 _LONG_LOG = 10_000
 _ROUNDS = 10
-_STRAY_BLANKS = 0.02
 
 
 @dataclass(frozen=True)
@@ -23,12 +21,21 @@ class RuleSettings:
     threshold: float | str | None = None
     candidates: tuple[float, ...] = ()
     in_use: str | None = None
+    # The thresholds of predictors that have their own.
+    own: dict[str, float | str] = field(default_factory=dict)
+
+    def threshold_of(self, name: str) -> float | str | None:
+        return self.own.get(name, self.threshold)
+
+    def may_learn(self, scales: dict[str, Scale]) -> bool:
+        """Whether a predictor's rule could depend on the outcomes."""
+        return any(scale != "answers" and self.threshold_of(name) in (None, "tuned") for name, scale in scales.items())
 
 
 def plan_log(cases: Cases, scales: dict[str, Scale], settings: RuleSettings) -> Evaluator:
     """Scores every case. A threshold that has to be learned is learned in rounds, or on half of a long log."""
     whole = Folds(None, cases)
-    if all(scale == "answers" for scale in scales.values()) or settings.threshold not in (None, "tuned"):
+    if not settings.may_learn(scales):
         return plan(whole, scales, settings)
     is_long = cases.size > _LONG_LOG
     first = plan(cut(cases) if is_long else whole, scales, settings)
@@ -51,30 +58,22 @@ def plan(folds: Folds, scales: dict[str, Scale], settings: RuleSettings) -> Eval
 
 
 def amounts_known_beforehand(cases: Cases) -> bool:
-    """A column such as "loss", filled only where the outcome was yes, would hand a per-row rule the answer."""
-    for amount, outcome in ((cases.miss_amount, True), (cases.false_yes_amount, False)):
-        own = cases.actual == outcome
-        if amount is not None and not own.all():
-            usual = cases.size_of(own & (amount == 0)) / max(cases.size_of(own), 1)
-            others, lacking = cases.size_of(~own), cases.size_of(~own & ~(amount > 0))
-            # Allow for the chance that more of them are 0 than among the others, and for a few stray blanks.
-            allowed = others * usual + 3 * math.sqrt(others * usual * (1 - usual)) + max(2, others * _STRAY_BLANKS)
-            if lacking == others or lacking > allowed:
-                return False
-    return True
+    sides = ((cases.miss_amount, cases.actual), (cases.false_yes_amount, ~cases.actual))
+    return all(amount is None or is_known_beforehand(amount, own, cases.count) for amount, own in sides)
 
 
 def _policy(cases: Cases, name: str, scale: Scale, settings: RuleSettings, may_go_by_row: bool) -> Policy:
     if scale == "answers":
         return Fixed(Rule("answers"))
-    if isinstance(settings.threshold, float | int):
-        return Fixed(Rule("threshold", rounded(settings.threshold), "fixed"))
+    threshold = settings.threshold_of(name)
+    if isinstance(threshold, float | int):
+        return Fixed(Rule("threshold", rounded(threshold), "fixed"))
     break_even = BreakEven(per_row=cases.stake is not None)
-    if settings.threshold == "break-even":
+    if threshold == "break-even":
         return break_even
-    if settings.threshold == "tuned" or settings.candidates or scale == "score":
+    if threshold == "tuned" or settings.candidates or scale == "score":
         return Tuned(Ranking.of(cases, name), settings.candidates)
-    if not len(cases):
+    if not len(chances := cases.with_chances):
         return BreakEven()
-    correction = fit_correction(cases, name)
+    correction = fit_correction(chances, name)
     return Corrected(Ranking.of(cases, name), correction) if correction.is_needed or not may_go_by_row else break_even

@@ -41,9 +41,15 @@ def run(config: AnyConfig, folder: Path, columns: Mapping[Any, Any] | None = Non
 def _settings(config: AnyConfig, predictors: list[str]) -> RuleSettings:
     if config.kind == "classes":
         return RuleSettings(in_use=_in_use(config, predictors))
+    given = config.threshold
+    own = (
+        {_named("threshold", name, predictors): each for name, each in given.items()} if isinstance(given, dict) else {}
+    )
+    threshold = None if isinstance(given, dict) else given
     # A series' pairs are too few and too alike for a test of calibration to be trusted.
-    threshold = "tuned" if config.threshold is None and config.kind == "series" else config.threshold
-    return RuleSettings(threshold, tuple(sorted(set(map(rounded, config.thresholds)))), _in_use(config, predictors))
+    threshold = "tuned" if threshold is None and config.kind == "series" else threshold
+    candidates = tuple(sorted(set(map(rounded, config.thresholds))))
+    return RuleSettings(threshold, candidates, _in_use(config, predictors), dict(own))
 
 
 def _evaluator(dataset: Dataset, settings: RuleSettings) -> Evaluator:
@@ -52,7 +58,7 @@ def _evaluator(dataset: Dataset, settings: RuleSettings) -> Evaluator:
         return plan_log(dataset.cases, dataset.scales, settings)
     if len(folds.choosing):
         return plan(folds, dataset.scales, settings)
-    if settings.threshold in (None, "tuned") and set(dataset.scales.values()) != {"answers"}:
+    if settings.may_learn(dataset.scales):
         raise InputError(
             "test_from leaves no earlier rows to choose the threshold on (rows whose group continues after that date "
             f"do not count). Move it later, or fix the threshold, as in {setting('threshold', '0.5')}."
@@ -63,8 +69,7 @@ def _evaluator(dataset: Dataset, settings: RuleSettings) -> Evaluator:
 def _costs(config: AnyConfig, classes: list[str]) -> Costs:
     if config.kind == "classes":
         return _class_costs(config, classes)
-    miss, false_yes = (1.0 if isinstance(price, str) else price for price in (config.cost.miss, config.cost.false_yes))
-    return Costs.yes_no(miss * config.cost.miss_times, false_yes * config.cost.false_yes_times)
+    return Costs.yes_no(config.cost.side("miss").error_price, config.cost.side("false_yes").error_price)
 
 
 def _class_costs(config: ClassesConfig, classes: list[str]) -> Costs:
@@ -89,19 +94,19 @@ def _in_use(config: AnyConfig, predictors: list[str]) -> str | None:
         raise InputError(f"{quoted(clash[0])} is the name of a built-in baseline. Rename that column or model.")
     if config.against is None:
         return None
-    named = [name for name in predictors if name == config.against] or [
-        name for name in predictors if fold(name) == fold(config.against)
-    ]
-    if not named:
-        raise InputError(
-            f"against: {quoted(config.against)} is not among the predictors {listed(predictors)}."
-            f"{suggestion(config.against, predictors)}"
-        )
+    name = _named("against", config.against, predictors)
     if len(predictors) == 1:
-        raise InputError(
-            f"against: {quoted(named[0])} is the only predictor. Add the new one to `predicted` or `models`."
-        )
-    return named[0]
+        raise InputError(f"against: {quoted(name)} is the only predictor. Add the new one to `predicted` or `models`.")
+    return name
+
+
+def _named(key: str, written: str, predictors: list[str]) -> str:
+    for name in (written, *predictors):
+        if name in predictors and fold(name) == fold(written):
+            return name
+    raise InputError(
+        f"{key}: {quoted(written)} is not among the predictors {listed(predictors)}.{suggestion(written, predictors)}"
+    )
 
 
 def _given_thresholds(settings: RuleSettings) -> list[float]:
@@ -109,20 +114,37 @@ def _given_thresholds(settings: RuleSettings) -> list[float]:
 
 
 def _hints(dataset: Dataset, settings: RuleSettings) -> list[str]:
-    if _given_thresholds(settings) and set(dataset.scales.values()) == {"answers"}:
-        return ["The threshold was not used: the predictions are yes/no answers."]
-    return []
+    scales, in_use = dataset.scales, settings.in_use
+    hints = [
+        f"The threshold of {quoted(name)} was not used: it holds yes/no answers."
+        for name in settings.own
+        if scales[name] == "answers"
+    ]
+    if _given_thresholds(settings) and set(scales.values()) == {"answers"}:
+        hints.append("The threshold was not used: the predictions are yes/no answers.")
+    if (
+        in_use
+        and scales[in_use] != "answers"
+        and not dataset.models
+        and settings.threshold_of(in_use) in (None, "tuned")
+    ):
+        hints.append(
+            f"{quoted(in_use)} was given the best threshold that could be found for it. To score it as it really runs, "
+            f"give its own, as in threshold = {{ {quoted(in_use)} = 0.5 }} (--threshold {quoted(f'{in_use}=0.5')})."
+        )
+    return hints
 
 
 def _check_thresholds(dataset: Dataset, settings: RuleSettings) -> None:
     scales = set(dataset.scales.values())
-    outside = [value for value in _given_thresholds(settings) if not 0 <= value <= 1]
-    if outside and "probability" in scales and "score" not in scales:
+    on_chances = _given_thresholds(settings) if "probability" in scales and "score" not in scales else []
+    own = [each for name, each in settings.own.items() if dataset.scales[name] == "probability"]
+    if outside := [value for value in (*on_chances, *own) if isinstance(value, float) and not 0 <= value <= 1]:
         raise InputError(
             f"threshold: {outside[0]:g} is not between 0 and 1. For probabilities and percentages, write 70% as 0.7."
         )
     scored = dataset.folds.reported if dataset.folds else dataset.cases
-    if settings.threshold == "break-even" and not amounts_known_beforehand(scored):
+    if "break-even" in map(settings.threshold_of, dataset.scales) and not amounts_known_beforehand(scored):
         raise InputError(
             "threshold: break-even needs each row's price before the outcome is known, but the price column is blank "
             'or 0 wherever that mistake could not happen. Fill it on every row, or use threshold = "tuned".'

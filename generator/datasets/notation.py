@@ -1,0 +1,26 @@
+"""How a log's own numbers relate to the predictions that are evaluated."""
+
+from dataclasses import dataclass, field
+
+from generator.cases import Floats, Level
+
+
+@dataclass(frozen=True)
+class Notation:
+    """Of one predictor's column."""
+
+    is_percent: bool = False
+    # It holds the chance of no, or a score that falls as yes gets likelier.
+    is_turned: bool = False
+    # It holds the confidence in an answer that stands beside it.
+    is_confidence: bool = False
+    # It holds measures, which say yes when they meet this.
+    level: Level | None = None
+
+
+@dataclass(frozen=True)
+class LogFacts:
+    notations: dict[str, Notation]
+    # Of numbers against numbers: what came true, and what each predictor expected. Indexed by a case's origin.
+    measured: Floats | None = None
+    expected: dict[str, Floats] = field(default_factory=dict)
