@@ -54,7 +54,8 @@ def write_files(folder: Path, files: dict[str, bytes]) -> None:
         (folder / name).write_bytes(data)
 
 
-def replace_file(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes, if_still: bytes | None = None) -> None:
+    """With `if_still`, a file that no longer holds those bytes is left alone."""
     path = path.resolve()
     if path.exists() and not path.is_file():
         raise InputError(f"{path}: this is not an ordinary file. Choose another.")
@@ -62,9 +63,16 @@ def replace_file(path: Path, data: bytes) -> None:
     try:
         with writing(path, "Check its folder."):
             path.parent.mkdir(parents=True, exist_ok=True)
-            staged.write_bytes(data)
+            # The old file may be private, so the new one is private until it has been given the same mode.
+            staged.touch(0o600 if path.exists() else 0o666)
+            with staged.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
             if path.exists():
-                shutil.copymode(path, staged)
+                _copy_permissions(path, staged)
+            if if_still is not None and path.read_bytes() != if_still:
+                raise InputError(f"{path}: another program changed it meanwhile, so nothing was written. Try again.")
             staged.replace(path)
     finally:
         with suppress(OSError):
