@@ -75,7 +75,7 @@ class SeriesStudy(Scored):
 
     @cached_property
     def replay(self) -> Record | None:
-        if not self.dataset.config.replay:
+        if self.dataset.config.replay == 0:
             return None
         questions = self.dataset.questions
         periods, steps = np.unique(questions.period[self.replayed.cases.origin], return_inverse=True)

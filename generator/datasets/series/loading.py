@@ -1,6 +1,7 @@
 """From a sheet to a series' periods, fits and account of rows."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -50,10 +51,10 @@ class SeriesDataset(Dataset):
     def replay_start(self) -> int:
         asked = self.questions.period
         earliest, latest = asked[self.periods.validation].min(), asked[self.questions.answered].max()
-        return int(max(earliest, latest - self.config.replay + 1))
+        return int(max(earliest, latest - (self.config.replay or 120) + 1))
 
 
-def load(sheet: Sheet, config: SeriesConfig) -> Dataset:
+def load(sheet: Sheet, config: SeriesConfig, folder: Path = Path()) -> Dataset:
     found = read_observations(sheet, config)
     panel = make_panel(found, config)
     questions = Questions(panel, config.horizon)
