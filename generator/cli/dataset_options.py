@@ -1,10 +1,13 @@
 """The options of `report` and `add`: one for each key of a dataset."""
 
 import re
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import Action, ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
+
+from generator.cli.extra_option import extra_table, extra_words
+from generator.errors import quoted
 
 
 @dataclass(frozen=True)
@@ -105,11 +108,25 @@ GROUPS = {
         Option("keep_aggregates", None, 'series: keep "World", regions and income groups'),
         Option("include", "NAME", "series: use only these entities", repeats=True),
         Option("exclude", "NAME", "series: leave this entity out", repeats=True),
+        Option("focus", "NAME", "series: lead with this entity; the models still learn from all", repeats=True),
+        Option("extra", "NAME=FILE", "series: a further series to learn from; NAME.KEY=VALUE for its keys", True),
         Option("train_until", "PERIOD", "series: the last period for training"),
         Option("validate_until", "PERIOD", "series: the last period for choosing"),
+        Option("replay", "N", "series: score at most this many of the latest periods; 0 for no replay"),
     ],
 }
 OPTIONS = [option for options in GROUPS.values() for option in options]
+
+
+class _OneSource(Action):
+    """Whoever names a second column or indicator expects both to be read."""
+
+    def __call__(self, parser: ArgumentParser, given: Namespace, value: Any, option: str | None = None) -> None:
+        if (earlier := getattr(given, self.dest)) not in (None, value):
+            hint = " To learn from the other too, add --extra NAME=FILE --extra NAME.indicator=CODE."
+            problem = f"{option} takes one value, but was given {quoted(earlier)} and {quoted(value)}. Keep one."
+            parser.error(problem + (hint if self.dest == "indicator" else ""))
+        setattr(given, self.dest, value)
 
 
 def add_to(parser: ArgumentParser) -> None:
@@ -124,7 +141,7 @@ def add_to(parser: ArgumentParser) -> None:
             elif option.repeats:
                 add(action="append", help=f"{option.help}; repeatable")
             else:
-                add(help=option.help)
+                add(action=_OneSource if option.value in ("COLUMN", "CODE") else "store", help=option.help)
 
 
 def as_table(given: Namespace) -> dict[str, Any]:
@@ -133,7 +150,9 @@ def as_table(given: Namespace) -> dict[str, Any]:
     for option in OPTIONS:
         if (value := getattr(given, option.key)) is None:
             continue
-        if option.by_column:
+        if option.key == "extra":
+            value = extra_table(value)
+        elif option.by_column:
             pairs = [each.rpartition("=") for each in value]
             value = {name: _number(each) for name, _, each in pairs if name} or _number(value[-1])
         elif option.value and option.value.endswith("..."):
@@ -151,7 +170,9 @@ def as_words(table: dict[str, Any]) -> list[str]:
     for option in OPTIONS:
         section, _, key = option.key.rpartition(".")
         value = (table.get(section, {}) if section else table).get(key)
-        if isinstance(value, dict):
+        if value and option.key == "extra":
+            value = extra_words(value)
+        elif isinstance(value, dict):
             value = [f"{name}={each}" for name, each in value.items()]
         if isinstance(value, bool):
             words.append(option.name if value else f"--no-{option.name[2:]}")

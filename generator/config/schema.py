@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -46,6 +47,7 @@ PriceOrGain = Annotated[float, Field(ge=-1e15, le=1e15, allow_inf_nan=False), Be
 Share = Annotated[float, BeforeValidator(_as_share)]
 PriceOrColumn = Annotated[PriceOrGain | str, BeforeValidator(_number_if_numeric)]
 Threshold = Annotated[Number | Literal["break-even", "tuned"], BeforeValidator(_number_if_numeric)]
+Indicator = Annotated[str, Field(pattern=r"^\w[\w.\-]*$")]
 ScoresMean = Literal["event", "opposite", "answer"]
 
 
@@ -260,6 +262,23 @@ class TableConfig(OutcomesConfig, TrainedConfig):
     known_beforehand: AsTexts = []
 
 
+class Extra(Keys):
+    """A further series, which the models learn from. Its keys mean what they mean for the series itself."""
+
+    file: Annotated[str, BeforeValidator(lambda file: str(file) if isinstance(file, PurePath) else file)]
+    indicator: Indicator | None = None
+    indicator_source: Annotated[int, Field(ge=1)] | None = None
+    yearly_rate: bool = False
+    entity: AsText | None = None
+    time: AsText | None = None
+    value: AsText | None = None
+    where: AsTexts = []
+    sheet: AsText | None = None
+    encoding: str | None = None
+    decimal: Literal[".", ","] | None = None
+    date_order: Literal["day-first", "month-first"] | None = None
+
+
 class SeriesConfig(DatasetConfig, PricedConfig, TrainedConfig):
     kind: Literal["series"]
     entity: AsText | None = None
@@ -269,14 +288,24 @@ class SeriesConfig(DatasetConfig, PricedConfig, TrainedConfig):
     horizon: Annotated[int, Field(ge=1, le=600)] = 1
     also_try: Annotated[Numbers, Field(max_length=20)] = []
     yearly_rate: bool = False
-    indicator: Annotated[str, Field(pattern=r"^\w[\w.\-]*$")] | None = None
+    indicator: Indicator | None = None
     indicator_source: Annotated[int, Field(ge=1)] | None = None
     include: AsTexts = []
     exclude: AsTexts = []
     keep_aggregates: bool = False
     train_until: AsText | None = None
     validate_until: AsText | None = None
-    replay: Annotated[int, Field(ge=0)] = 120
+    replay: Annotated[int, Field(ge=0)] | None = None
+    focus: AsTexts = []
+    extra: dict[str, Extra] = {}
+
+    def of_extra(self, name: str) -> "SeriesConfig":
+        """The keys with which to read or fetch that series."""
+        return SeriesConfig(kind="series", at_least=0, **self.extra[name].model_dump())
+
+    def _knows(self, feature: str) -> bool:
+        extra, _, derived = feature.partition(".")
+        return bool(FEATURE.fullmatch((derived or "value") if extra in self.extra else feature))
 
     @model_validator(mode="after")
     def _asks_one_question(self) -> Self:
@@ -284,11 +313,15 @@ class SeriesConfig(DatasetConfig, PricedConfig, TrainedConfig):
             raise ValueError("say what counts as yes with one of at_least and below, such as at_least = 10")
         if any(self.cost.side(mistake).columns for mistake in RIGHT_ANSWER):
             raise ValueError("a series takes numbers as prices, not columns")
+        for name in self.extra:
+            if FEATURE.fullmatch(name) or not re.fullmatch(r"\w[\w -]*", name):
+                raise ValueError(f'the extra series "{name}" needs another name: a plain word that is not a feature')
         for name, model in self.models.items():
-            if unknown := [feature for feature in model.features if not FEATURE.fullmatch(feature)]:
+            if unknown := [feature for feature in model.features if not self._knows(feature)]:
                 raise ValueError(
                     f'model "{name}" has the unknown feature "{unknown[0]}"; '
-                    "use value, change, lag1, lag2..., mean2, mean3... or spread2, spread3..."
+                    "use value, change, lag1, lag2..., mean2, mean3... or spread2, spread3..., "
+                    "or the name of an extra series, alone or as in NAME.change"
                 )
         return self
 

@@ -43,6 +43,7 @@ class Evaluation:
     is_cross_validated: bool = False
     # Where the bills are rounded, the verdicts still come from the exact ones.
     exact: "Evaluation | None" = None
+    advises_chosen_only: bool = False
     _savings: dict[tuple[str, str], tuple[Tally, Floats]] = field(default_factory=dict)
 
     @cached_property
@@ -105,7 +106,8 @@ class Evaluation:
 
     @cached_property
     def _weighed_up(self) -> tuple[Decision, dict[str, float]]:
-        order = dict.fromkeys([*filter(None, [self.in_use]), self.chosen, *self.predictors])
+        others = [] if self.advises_chosen_only else list(self.predictors)
+        order = dict.fromkeys([*filter(None, [self.in_use]), self.chosen, *others])
         on_offer = [*self.baselines, *(name for name in order if not self._is_a_baseline(name))]
         names = [*on_offer, *(name for name in self.controls if name not in self.shown_controls)]
         # A range must err on the wide side, but a chance must come true: for models, widening makes it too timid.
@@ -161,6 +163,8 @@ class Evaluator:
     steps: Steps = EXACT
     # The chosen predictor, where that was settled on other cases.
     given: str | None = None
+    # Whether the other new predictors are only shown, and never advised.
+    advises_chosen_only: bool = False
     _evaluations: dict[Costs, Evaluation] = field(default_factory=dict)
 
     @cached_property
@@ -210,7 +214,8 @@ class Evaluator:
         differs = bool(self.folds.rounds) and (said != scored[chosen].said).any()
         in_rounds = replace(scored[chosen], said=said, varies=True) if differs else None
         rivals, is_trained = self._rivals(costs, scored), self.folds.trains_models
-        return Evaluation(costs, self.tallier, scored, *rivals, chosen, picks, self.in_use, in_rounds, is_trained)
+        found = Evaluation(costs, self.tallier, scored, *rivals, chosen, picks, self.in_use, in_rounds, is_trained)
+        return replace(found, advises_chosen_only=self.advises_chosen_only)
 
     @cached_property
     def _choosing_tallier(self) -> Tallier:

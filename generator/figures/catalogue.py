@@ -11,7 +11,7 @@ from generator.figures.classes.per_class import per_class
 from generator.figures.classes.price_control import price_control as class_prices
 from generator.figures.common import comparison, mistakes, over_time, slices, verdict
 from generator.figures.figure import ENOUGH_FOR_DETAIL, Control, Figure, Missing
-from generator.figures.series import history, replay
+from generator.figures.series import layout as series
 from generator.pipeline.study import Scored, Study
 from generator.wording.words import Words
 
@@ -87,9 +87,10 @@ _CLASSES: Layout = {
 }
 _TABLE: Layout = _LOG | {ANSWER: [features.leak, price_control], "Compared": [*_LOG["Compared"], features.features]}
 _SERIES: Layout = _LOG | {
-    NEXT: [replay.next_call],
-    "Where it goes wrong": [history.by_entity, *_WHERE],
-    "The series": [replay.replay, history.history, history.period_link, history.definitions],
+    ANSWER: [*series.LEAD, *_LOG[ANSWER]],
+    NEXT: [*series.NEXT],
+    "Where it goes wrong": [*series.WHERE, *_WHERE],
+    "The series": [*series.WORKINGS],
 }
 _LAYOUTS = {"log": _LOG, "classes": _CLASSES, "table": _TABLE, "series": _SERIES}
 

@@ -42,7 +42,8 @@ def results(study: Study) -> dict[str, Any]:
         "verdict_in_use": evaluation.verdict_in_use,
         "analyses": {name: analysis for name, analysis in study.analyses.items() if analysis},
     }
-    return {key: plain(value) for key, value in found.items() if value}
+    found = {key: value for key, value in found.items() if value} | study.own_results
+    return {key: plain(value) for key, value in found.items()}
 
 
 def as_json(found: dict[str, Any]) -> str:

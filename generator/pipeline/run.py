@@ -57,7 +57,7 @@ def _evaluator(dataset: Dataset, settings: RuleSettings) -> Evaluator:
     if folds is None:
         return plan_log(dataset.cases, dataset.scales, settings)
     if len(folds.choosing):
-        return plan(folds, dataset.scales, settings)
+        return _STUDIES.get(dataset.config.kind, Scored).plan(folds, dataset.scales, settings)
     if settings.may_learn(dataset.scales):
         raise InputError(
             "test_from leaves no earlier rows to choose the threshold on (rows whose group continues after that date "

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from generator.cases import Cases, Folds, Scale
 from generator.datasets.dataset import Dataset
-from generator.evaluation import ranking_metrics
+from generator.evaluation import planning, ranking_metrics
 from generator.evaluation.analyses.calibration import Calibration, Faults, calibration, faults
 from generator.evaluation.analyses.classes import ByClass, by_class
 from generator.evaluation.analyses.curves import Curves, DecisionCurve, curves, decision_curve
@@ -55,6 +55,16 @@ class Scored(Study):
     costs: Costs
     settings: RuleSettings
     _found: dict[tuple[str, str], Any] = field(default_factory=dict, init=False)
+
+    @staticmethod
+    def plan(folds: Folds, scales: dict[str, Scale], settings: RuleSettings) -> Evaluator:
+        """The evaluator for a dataset that brings its own folds."""
+        return planning.plan(folds, scales, settings)
+
+    @property
+    def own_results(self) -> dict[str, Any]:
+        """The top-level keys that this kind adds to results.json."""
+        return {}
 
     def public(self) -> Self:
         steps = steps_for(self.dataset.cases, (self.dataset.hides("cost.false_yes"), self.dataset.hides("cost.miss")))

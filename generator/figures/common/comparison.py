@@ -27,7 +27,11 @@ def comparison(study: Scored, words: Words) -> Figure:
     ]
     if len(evaluation.predictors) - bool(evaluation.in_use) > 1:
         where = f"on these same {words.rows}, and the verdict allows for that"
-        if study.folds.is_held_out:
+        if study.evaluator.given:
+            where = (
+                f"before any was scored, and takes at each step the model with the best record on earlier {words.rows}"
+            )
+        elif study.folds.is_held_out:
             where = f"on the {words.rows} set aside for choosing, not on these"
         body.append(Text(f"{sentence(who(chosen))} carries the verdict. It was picked {where}.", "note"))
     if len(study.dataset.models) > 1:
