@@ -6,7 +6,8 @@ from typing import Any
 from numpy.typing import NDArray
 
 from generator.cases import Cases, Codes, Flags, Folds, Scale
-from generator.config.schema import AnyConfig
+from generator.config.schema import RIGHT_ANSWER, AnyConfig
+from generator.datasets.notation import LogFacts
 from generator.datasets.slice_columns import SliceColumn
 from generator.reading.account import Account
 from generator.reading.sheet import Column
@@ -42,6 +43,7 @@ class Dataset:
     # Features that give the outcome away.
     leaks: list[str] = field(default_factory=list)
     series: SeriesFacts | None = None
+    log: LogFacts | None = None
     # The next four are indexed by a case's origin.
     row_numbers: Codes
     shown: list[Column] = field(default_factory=list)
@@ -51,8 +53,16 @@ class Dataset:
     hints: list[str] = field(default_factory=list)
 
     def hides(self, key: str) -> bool:
-        """Whether this price comes from a column whose values may not be published."""
-        return key in self.columns and self.columns[key] not in self.columns.get("show", [])
+        return bool(self.hidden_prices(key.removeprefix("cost.")))
+
+    def price_columns(self, mistake: str) -> list[str]:
+        """The columns that a "miss" or a "false_yes" takes its amount from."""
+        keys = (f"cost.{mistake}", f"cost.{RIGHT_ANSWER[mistake]}")
+        return [str(self.columns[key]) for key in keys if key in self.columns]
+
+    def hidden_prices(self, mistake: str) -> list[str]:
+        """Those of them whose values may not be published."""
+        return [name for name in self.price_columns(mistake) if name not in self.columns.get("show", [])]
 
     def describe(self, origin: int) -> list[str]:
         """All that may be published about one row."""

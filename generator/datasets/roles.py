@@ -12,6 +12,7 @@ from generator.config.schema import ClassesConfig, LogConfig, PricedConfig, Rows
 from generator.datasets import headers
 from generator.datasets.exports import SampledSheet
 from generator.datasets.guessing import Candidates, outcome_and_predictions
+from generator.datasets.levels import measured_columns
 from generator.datasets.packed import inner_name
 from generator.datasets.samples import Sample
 from generator.errors import Ambiguous, InputError, Problems, Reading, listed, quoted
@@ -24,7 +25,7 @@ from generator.reading.vocabulary import fold
 MOST_PREDICTORS = 100
 _DATES_TRIED, _MOST_FORECASTERS = 30, 12
 _LIST_ROLES = ("predicted", "features", "slices", "show", "latest")
-_CONFIG_KEYS = {"miss": "cost.miss", "false_yes": "cost.false_yes"}
+_CONFIG_KEYS = {role: f"cost.{role}" for role in ("miss", "false_yes", "caught", "true_no")}
 
 
 @dataclass(frozen=True)
@@ -42,6 +43,8 @@ class Roles:
     latest: Sequence[str] = ()
     miss: str = ""
     false_yes: str = ""
+    caught: str = ""
+    true_no: str = ""
 
     def by_config_key(self) -> dict[str, str | list[str]]:
         return {_CONFIG_KEYS.get(role, role): names for role, names in asdict(self).items() if names}
@@ -66,11 +69,12 @@ def find_roles(sampled: SampledSheet, config: LogConfig | ClassesConfig | TableC
     sheet, export = sampled.sheet, sampled.export
     roles = _given_roles(sheet, config)
     yes = frozenset(map(fold, getattr(config, "yes", [])))
-    actual, predicted = outcome_and_predictions(
-        Candidates(sampled, config.kind, sampled.other_than(roles.taken("show")), yes),
-        sampled.named(roles.actual) if roles.actual else None,
-        [sampled.named(name) for name in roles.predicted],
-    )
+    free, named = sampled.other_than(roles.taken("show")), [sampled.named(name) for name in roles.predicted]
+    outcome = sampled.named(roles.actual) if roles.actual else None
+    if isinstance(config, LogConfig) and config.level is not None:
+        actual, predicted = measured_columns(sheet, free, outcome, named)
+    else:
+        actual, predicted = outcome_and_predictions(Candidates(sampled, config.kind, free, yes), outcome, named)
     if export.tool:
         sheet.ledger.assume(f"The file was read as an export of {export.tool}.")
     if not roles.actual:

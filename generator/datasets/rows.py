@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from generator.cases import Cases, Codes, Flags, Floats, Folds, Scale
+from generator.cases import Cases, Codes, Floats, Folds, Scale
 from generator.config.schema import ClassesConfig, LogConfig, TableConfig
 from generator.datasets.dataset import Dataset
+from generator.datasets.prices import RowPrices, read_prices
 from generator.datasets.roles import Roles
 from generator.datasets.slice_columns import SliceColumn, read_slice
 from generator.errors import InputError, Problems, quoted, setting
@@ -21,7 +22,7 @@ from generator.reading.sheet import Column, Sheet
 from generator.reading.vocabulary import fold
 from generator.splits import cut_at
 
-_MOST_CASES = _HIGHEST_PRICE = 1e15
+_MOST_CASES = 1e15
 
 
 @dataclass(frozen=True)
@@ -34,13 +35,16 @@ class Rows:
         roles, column, config = self.roles, self.sheet.column, self.config
         problems = Problems()
         time = problems.attempt(lambda: read_dates(column(roles.time), config.date_order) if roles.time else None)
-        miss = problems.attempt(lambda: self._amounts(roles.miss, actual) if roles.miss else None)
-        false_yes = problems.attempt(lambda: self._amounts(roles.false_yes, actual == 0) if roles.false_yes else None)
-        problems.raise_any()
         count = read_counts(column(roles.count), config.decimal) if roles.count else None
+        prices = RowPrices()
+        if not isinstance(config, ClassesConfig):
+            with problems.gather():
+                prices = read_prices(self.sheet, config.cost, actual, count, config.decimal)
+        problems.raise_any()
         group = read_identities(column(roles.group)) if roles.group else None
         slices: dict[str, Codes] = {name: each.codes for name, each in self.slice_columns.items()}
-        return Cases(actual, predictions, np.arange(len(actual)), count, group, time, miss, false_yes, slices)
+        origin, amounts = np.arange(len(actual)), (prices.miss, prices.false_yes)
+        return Cases(actual, predictions, origin, count, group, time, *amounts, slices, right_amount=prices.right)
 
     def dataset(self, cases: Cases, scales: dict[str, Scale], classes: Sequence[str] = ()) -> Dataset:
         """For predictions that stand in the file."""
@@ -85,7 +89,8 @@ class Rows:
 
     @cached_property
     def slice_columns(self) -> dict[str, SliceColumn]:
-        sheet, hidden = self.sheet, {self.roles.miss, self.roles.false_yes} - set(self.roles.show)
+        sheet, roles = self.sheet, self.roles
+        hidden = {roles.miss, roles.false_yes, roles.caught, roles.true_no} - set(roles.show)
         return {
             name: read_slice(sheet.column(name), self.config.decimal, sheet.separator, name in hidden)
             for name in self.roles.slices
@@ -99,14 +104,6 @@ class Rows:
             elif not self.roles.time and fold(name) == "date" and len(self.sheet):
                 hints.append(f"{quoted(name)} was not used: it does not hold whole dates, such as 2024-07-31.")
         return hints
-
-    def _amounts(self, name: str, needed: Flags) -> Floats:
-        column = self.sheet.column(name)
-        amounts = read_numbers(column, self.config.decimal, self.sheet.separator).values
-        if (wrong := (amounts < 0) | (amounts > _HIGHEST_PRICE) | (np.isnan(amounts) & needed)).any():
-            fix = "Write an amount of 0 or more; a price cannot be blank or negative."
-            raise column.fault(wrong, "is not a price", fix)
-        return amounts
 
 
 def read_counts(column: Column, decimal: str | None) -> Floats:

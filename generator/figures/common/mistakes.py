@@ -43,8 +43,8 @@ def mistakes(study: Scored, words: Words) -> Figure | None:
 
 def _hidden_amount(study: Scored, mistake: Mistake) -> str | None:
     """The column that prices this mistake, unless its values may be shown."""
-    key = "cost.miss" if study.cases.actual[mistake.position] else "cost.false_yes"
-    return str(study.dataset.columns[key]) if study.dataset.hides(key) else None
+    hidden = study.dataset.hidden_prices("miss" if study.cases.actual[mistake.position] else "false_yes")
+    return hidden[0] if hidden else None
 
 
 def _row(study: Scored, words: Words, mistake: Mistake) -> Row:
@@ -58,7 +58,7 @@ def _row(study: Scored, words: Words, mistake: Mistake) -> Row:
             score = float(cases.predictions[name][position])
             said += f" ({exact(float(f'{score:.4g}'))})"
     else:
-        said, actual = (dataset.classes[codes[position]] for codes in (cases.predictions[name], cases.actual))
+        said, actual = (dataset.classes[codes[position]] for codes in (study.evaluation.best.said, cases.actual))
     hidden = _hidden_amount(study, mistake)
     price = f"its {named(hidden)}" if hidden else words.money(mistake.loss)
     remarks = [] if mistake.is_dearest else ["typical"]
