@@ -38,7 +38,7 @@ _REWRITES = (
     (r"(?<=\d)(st|nd|rd|th|er|º)\b|\b(of|del?)\b|(?<=\d{4}) ?(г|года|р|r)\.?$", " "),
 )
 _QUARTER = re.compile(r"(\d{4})[ -]?q([1-4])|q([1-4])[ /-]?(\d{4})")
-_LANGUAGES = "en en_GB de de_AT fr es it pt nl pl cs sk ro hu fi sv da nb tr el ru uk bg"
+LANGUAGES = "en en_GB de de_AT fr es it pt nl pl cs sk ro hu fi sv da nb tr el ru uk bg"
 _ZONE_HOURS = {
     -8: "pst",
     -7: "pdt mst",
@@ -128,7 +128,7 @@ def _calendar_names(kind: str) -> list[tuple[str, int]]:
 
     return [
         (_bare(name), number)
-        for language in _LANGUAGES.split()
+        for language in LANGUAGES.split()
         for context in ("format", "stand-alone")
         for width in ("wide", "abbreviated")
         for number, name in getattr(Locale.parse(language), kind)[context][width].items()

@@ -90,11 +90,13 @@ def _unpacked(data: bytes, source: Source) -> bytes:
     return archive.read(tables[0])
 
 
-def _as_utf8(data: bytes, source: Source, ledger: Ledger) -> bytes:
+def encoding_of(data: bytes, named: str | None) -> str:
     # chardet names no encoding for text with many control characters, such as a terminal's colour codes.
-    encoding = (
-        source.encoding or chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"] or "utf-8"
-    )
+    return named or chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"] or "utf-8"
+
+
+def _as_utf8(data: bytes, source: Source, ledger: Ledger) -> bytes:
+    encoding = encoding_of(data, source.encoding)
     if not encoding.startswith(("utf", "ascii")):
         ledger.assume(f"The text was read in the encoding {encoding}.")
     try:
