@@ -28,7 +28,9 @@ _MODULES = {"log": "log", "classes": "classes", "table": "table", "series": "ser
 
 def load(config: AnyConfig, folder: Path, columns: Mapping[Any, Any] | None = None) -> Dataset:
     kind = import_module(f"generator.datasets.{_MODULES[config.kind]}")
-    dataset: Dataset = kind.load(sheet_of(config, folder, columns), config)
+    # A series reads its extra series itself.
+    loader = partial(kind.load, folder=folder) if isinstance(config, SeriesConfig) else kind.load
+    dataset: Dataset = loader(sheet_of(config, folder, columns), config)
     # The raw cells are gone now, but Arrow would keep their memory for itself.
     pyarrow.default_memory_pool().release_unused()
     return dataset
