@@ -3,13 +3,17 @@
 import json
 import os
 import re
+from collections.abc import Iterable
+from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from generator.errors import InputError, listed
 from generator.publishing.failures import writing
 from generator.publishing.output import replace_file, write_files
+from generator.reading.vocabulary import NO, YES, fold
 
 _STARTER = Path(__file__).with_name("starter")
 # Stored under another name so that GitHub does not act on it here.
@@ -21,22 +25,82 @@ _DATA_TYPES = ("csv", "tsv", "tab", "gz", "zip", "xls", "xlsx", "xlsm", "ods", "
 # Outside data/, these are more often a project's own files, such as requirements.txt.
 _SOMETIMES_DATA = ("txt", "json")
 _ALL_OF_DATA = "/data/*"
+_SAMPLE_FILE, _LOG_FILE = "data/sample.csv", "data/log.csv"
+_LOG_HEADER = b"date,what,expected,happened\n"
 
 
-def start(folder: Path) -> list[str]:
+@dataclass(frozen=True)
+class OwnLog:
+    """What `init` asks for, to start an empty log."""
+
+    question: str
+    # The answer to the question that is bad news. For a question about a number, at_least or below says it.
+    hurts: str = "yes"
+    at_least: float | None = None
+    below: float | None = None
+    miss: float = 1
+    false_yes: float = 1
+    unit: str = ""
+    # What to call the outcome that hurts, and the other.
+    word_yes: str = ""
+    word_no: str = ""
+
+    def __post_init__(self) -> None:
+        names = [fold(word) for word in (self.word_yes, self.word_no) if word]
+        if len(set(names)) < len(names) or {*names} & (YES | NO):
+            raise InputError('Give the two outcomes names of their own, such as "late" and "on time", or none.')
+
+    def as_table(self) -> dict[str, Any]:
+        """Every key is settled that the build might otherwise ask about, however the guesses turn out."""
+        table: dict[str, Any] = {"file": _LOG_FILE, "question": self.question, "personal": True}
+        table |= {"time": "date", "predicted": "expected", "actual": "happened", "blank_means": "pending"}
+        if self.at_least is not None or self.below is not None:
+            table |= {"at_least": self.at_least, "below": self.below, "scale": "value"}
+        elif self.hurts == "no":
+            # The event is the question's no, while a typed chance is that of its yes.
+            table |= {"yes": ["no"], "scores_mean": "opposite"}
+        else:
+            table["scores_mean"] = "event"
+        table["cost"] = _given({"miss": self.miss, "false_yes": self.false_yes, "unit": self.unit})
+        table["words"] = _given({"yes": self.word_yes, "no": self.word_no})
+        return _given(table)
+
+
+def _given(table: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if value not in (None, "", {})}
+
+
+def start(folder: Path, log: OwnLog | None = None) -> list[str]:
+    """With an empty log of one's own, or else with the sample."""
+    files, rules = _files(log), _ignore_rules(folder)
+    refuse_clashes(folder, files)
+    with writing(folder, "Choose another folder."):
+        write_files(folder, files)
+        _append(folder / ".gitignore", rules if log else [*rules, f"!/{_SAMPLE_FILE}"])
+    return [*files, ".gitignore"]
+
+
+def refuse_clashes(folder: Path, names: Iterable[str]) -> None:
+    if clashes := [name for name in names if (folder / name).exists()]:
+        raise InputError(
+            f"{folder} already holds {listed(clashes)}. Nothing was changed. Choose a new folder, or use `add` here."
+        )
+
+
+def _files(log: OwnLog | None) -> dict[str, bytes]:
     url, files = _installed_from() or _URL_VARIABLE, {}
     for path in filter(Path.is_file, sorted(_STARTER.rglob("*"))):
         name = path.relative_to(_STARTER).as_posix()
         files[_RENAMED.get(name, name)] = path.read_bytes().replace(_URL_VARIABLE.encode(), url.encode())
-    rules = _ignore_rules(folder)
-    if clashes := [name for name in files if (folder / name).exists()]:
-        raise InputError(
-            f"{folder} already holds {listed(clashes)}. Nothing was changed. Choose a new folder, or use `add` here."
-        )
-    with writing(folder, "Choose another folder."):
-        write_files(folder, files)
-        _append(folder / ".gitignore", rules)
-    return [*files, ".gitignore"]
+    if log:
+        from generator.config.editing import with_dataset
+        from generator.config.validation import validate_dataset
+
+        validate_dataset(log.as_table())
+        title = files["digest.toml"].splitlines(keepends=True)[0]
+        del files[_SAMPLE_FILE]
+        files |= {"digest.toml": with_dataset(title, "log", log.as_table()), _LOG_FILE: _LOG_HEADER}
+    return files
 
 
 def keep_out_of_git(file: Path, folder: Path) -> bool:
@@ -66,7 +130,7 @@ def _ignore_rules(folder: Path) -> list[str]:
         rules.append("/*.html")
     if not (folder / "site").exists():
         rules.append("/site/")
-    return [*rules, "!/data/sample.csv", "/.site-*/", "/.venv/", ".digest-cache/"]
+    return [*rules, "/.site-*/", "/.venv/", ".digest-cache/"]
 
 
 def _is_of_a_project(entry: Path) -> bool:

@@ -4,7 +4,6 @@ import mimetypes
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import Any
@@ -19,26 +18,35 @@ from generator.publishing.look import theme_sources
 from generator.publishing.theme import Theme
 
 _VERSION_PATH = "__version"
-_RELOAD = """<script>setInterval(() => fetch("/%s").then((reply) => reply.text())
-.then((version) => version === "%s" || location.reload(), () => {}), 400)</script></body>"""
+# A page that is being typed in puts the reload off by cancelling the event.
+_RELOAD = """<script>(async function watch() {
+  const version = await fetch("/%s").then((reply) => reply.text(), () => null);
+  const isOutdated = version !== null && version !== "%s";
+  if (isOutdated && dispatchEvent(new Event("outdated", { cancelable: true }))) location.reload();
+  else setTimeout(watch, 400);
+})()</script>"""
 _POLL_SECONDS = 0.2
 
 
 class Preview:
     def __init__(self, config: Path, say: Callable[[str], None]) -> None:
-        self._config, self._say = config, say
+        self.config, self._say = config, say
         # A version, the site's files, and its errors. One tuple, so that a request never sees half of an update.
         self.state: tuple[str, dict[str, bytes], list[str]] = ("", {}, [])
         self._seen: object = None
         self._last_built: set[str] = set()
+        self._building = threading.Lock()
 
     def refresh(self) -> None:
         """Rebuilds if a source has changed since the last look."""
-        if (sources := self._sources()) == self._seen:
-            return
-        self._seen = sources
+        with self._building:
+            if (sources := self._sources()) != self._seen:
+                self._seen = sources
+                self._rebuild()
+
+    def _rebuild(self) -> None:
         try:
-            built = build(self._config, earlier=self._last_built)
+            built = build(self.config, earlier=self._last_built)
         except Exception as error:
             shown = error if isinstance(error, InputError) else InputError(describe_failure(error))
             self.state, lines = (uuid4().hex, {}, shown.lines(label="")), shown.lines()
@@ -50,71 +58,83 @@ class Preview:
 
     def _sources(self) -> list[tuple[Path, int, int]]:
         """Polling these few files also follows data that lies outside the folder, or is saved by replacing it."""
-        folder = self._config.parent
-        paths = [self._config]
+        folder = self.config.parent
+        paths = [self.config]
         # Whatever is wrong with these files, it is for the build to report.
         with suppress(Exception):
             paths += [*(folder / "content").rglob("*"), *(folder / "templates").rglob("*")]
-            toml = read_digest_toml(self._config)
+            toml = read_digest_toml(self.config)
             paths += [file for name in toml.tables["datasets"] for file in toml.data_files(name)]
         with suppress(Exception):
-            paths += theme_sources(read_digest_toml(self._config))
+            paths += theme_sources(read_digest_toml(self.config))
         return [(path, *stamp(path)) for path in paths]
 
 
-class _Handler(BaseHTTPRequestHandler):
+class Handler(BaseHTTPRequestHandler):
     def __init__(self, preview: Preview, *arguments: Any) -> None:
-        self._preview = preview
+        self.preview = preview
         super().__init__(*arguments)
 
+    @property
+    def is_for_localhost(self) -> bool:
+        """A web page elsewhere could point its own name at this machine."""
+        return self.headers.get("Host", "localhost").rsplit(":", 1)[0] in ("localhost", "127.0.0.1")
+
     def do_GET(self) -> None:
-        version, files, problems = self._preview.state
+        version, files, problems = self.preview.state
         path = unquote(urlsplit(self.path).path).lstrip("/")
-        # A web page elsewhere could point its own name at this machine and read the preview.
-        if self.headers.get("Host", "localhost").rsplit(":", 1)[0] not in ("localhost", "127.0.0.1"):
-            return self._reply(403, "refused.txt", b"This preview answers only to localhost.")
+        if not self.is_for_localhost:
+            return self.reply(403, "refused.txt", b"This preview answers only to localhost.")
         if path == _VERSION_PATH:
-            return self._reply(200, "version.txt", version.encode())
+            return self.reply(200, "version.txt", version.encode())
         if f"{path}/index.html" in files:
-            return self._reply(302, "moved.txt", b"", Location=f"/{urlsplit(self.path).path.lstrip('/')}/")
+            return self.reply(302, "moved.txt", b"", {"Location": f"/{urlsplit(self.path).path.lstrip('/')}/"})
         if not path or path.endswith("/"):
             path += "index.html"
         if problems:
-            status, path, body = 500, "error.html", Theme().render("error.html", site=None, problems=problems).encode()
+            status, body = 500, Theme().render("error.html", site=None, problems=problems).encode()
+        elif path not in files:
+            status, body = 404, files["404.html"]
+        elif path.endswith(".html"):
+            status, body = 200, files[path]
         else:
-            status, path = (200, path) if path in files else (404, "404.html")
-            body = files[path]
-        if path.endswith(".html"):
-            body = body.replace(b"</body>", (_RELOAD % (_VERSION_PATH, version)).encode())
-        return self._reply(status, path, body)
+            return self.reply(200, path, files[path])
+        # An author's own template may leave the body unclosed.
+        before, closing, after = body.rpartition(b"</body>") if b"</body>" in body else (body, b"", b"")
+        return self.send_page(status, path, before + (_RELOAD % (_VERSION_PATH, version)).encode() + closing + after)
 
     do_HEAD = do_GET
+
+    def send_page(self, status: int, path: str, page: bytes) -> None:
+        """`path` is what was asked for. With an error, the page stands in its place."""
+        self.reply(status, "page.html", page)
 
     def log_message(self, format: str, *args: Any) -> None:
         """Quiet: the page asks for the version several times a second."""
 
-    def _reply(self, status: int, name: str, body: bytes, **headers: str) -> None:
+    def reply(self, status: int, name: str, body: bytes, headers: dict[str, str] | None = None) -> None:
         kind = mimetypes.guess_type(name)[0] or "text/plain"
         if kind.startswith("text/"):
             kind += "; charset=utf-8"
-        headers |= {"Content-Type": kind, "Content-Length": str(len(body)), "Cache-Control": "no-store"}
+        always = {"Content-Type": kind, "Content-Length": str(len(body)), "Cache-Control": "no-store"}
         with suppress(ConnectionError):
             self.send_response(status)
-            for header in headers.items():
+            for header in (always | (headers or {})).items():
                 self.send_header(*header)
             self.end_headers()
             self.wfile.write(b"" if self.command == "HEAD" else body)
 
 
-def serve(config: Path, port: int, say: Callable[[str], None]) -> None:
-    preview = Preview(config, say)
+def listen(port: int, handler: Callable[..., Handler]) -> ThreadingHTTPServer:
     try:
-        server = ThreadingHTTPServer(("127.0.0.1", port), partial(_Handler, preview))
+        return ThreadingHTTPServer(("127.0.0.1", port), handler)
     except (OSError, OverflowError) as error:
         raise InputError(f"Port {port} cannot be used ({error}). Choose another with --port.") from None
-    preview.refresh()
+
+
+def serve(server: ThreadingHTTPServer, preview: Preview) -> None:
+    """Until Ctrl+C."""
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    say(f"Serving at http://127.0.0.1:{server.server_port}/ (Ctrl+C stops)")
     with suppress(KeyboardInterrupt):
         while not threading.Event().wait(_POLL_SECONDS):
             preview.refresh()
