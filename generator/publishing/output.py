@@ -65,9 +65,8 @@ def replace_file(path: Path, data: bytes, if_still: bytes | None = None) -> None
             path.parent.mkdir(parents=True, exist_ok=True)
             # The old file may be private, so the new one is private until it has been given the same mode.
             staged.touch(0o600 if path.exists() else 0o666)
-            with staged.open("wb") as file:
-                file.write(data)
-                file.flush()
+            staged.write_bytes(data)
+            with staged.open("r+b") as file:
                 os.fsync(file.fileno())
             if path.exists():
                 _copy_permissions(path, staged)
