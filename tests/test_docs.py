@@ -50,7 +50,7 @@ def test_every_command_option_key_metric_and_figure_is_documented(shipped):
 
 
 def test_every_key_of_a_log_has_an_option():
-    nested = {"cost": schema.Cost, "words": schema.WordsConfig, "require": schema.Require}
+    nested = {"cost": schema.Cost, "words": schema.WordsConfig, "require": schema.Require, "limit": schema.Limit}
     keys = set(schema.LogConfig.model_fields) - {"file", *nested} | {
         f"{name}.{key}" for name, section in nested.items() for key in section.model_fields
     }
@@ -85,10 +85,20 @@ def test_getting_started(cli, monkeypatch):
         if words[0] == "cd":
             monkeypatch.chdir(words[1])
             put_files()
-        else:
+        # This one runs until it is stopped, and has tests of its own.
+        elif words[3] != "serve":
             ran = cli(*words[3:])
             assert ran.code == 0, ran.err + ran.out
     assert Path("site/loans/model-card.md").exists()
+
+
+def test_your_own_log(cli, monkeypatch):
+    for words in map(shlex.split, "".join(examples("own-log", "sh")).splitlines()):
+        if words[0] == "cd":
+            monkeypatch.chdir(words[1])
+        else:
+            assert cli(*words[3:]).code == 0
+    assert len(cli("resolve", "log").out.splitlines()) == 2
 
 
 def test_the_other_examples(cli):

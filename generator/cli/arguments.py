@@ -35,7 +35,19 @@ def parser() -> ArgumentParser:
     report.add_argument("--theme", type=Path, metavar="CONFIG", help="take the colours, logo and templates of a digest")
     dataset_options.add_to(report)
 
-    command(own_log.init, config=False).add_argument("folder", type=Path, metavar="DIR")
+    own_log.add_init_options(command(own_log.init, config=False))
+
+    guess = command(own_log.guess)
+    guess.add_argument("name", metavar="NAME", help="the dataset, such as log")
+    guess.add_argument("what", metavar="WHAT", help="a few words to know the row by")
+    guess.add_argument("answer", metavar="ANSWER", help="yes, no, the chance of yes such as 80%%, or a number")
+
+    resolve = command(own_log.resolve, "%(prog)s NAME [ROW OUTCOME] [--config FILE]")
+    resolve.add_argument("name", metavar="NAME", help="the dataset, such as log")
+    resolve.add_argument("row", nargs="?", type=int, metavar="ROW", help="as `guess` printed it")
+    resolve.add_argument("outcome", nargs="?", metavar="OUTCOME", help="yes, no or a number; pending opens it again")
+
+    command(own_log.convert).add_argument("name", metavar="NAME", help="the dataset")
 
     add = command(commands.add, "%(prog)s FILE [options]")
     add.add_argument("file", type=Path, metavar="FILE")
