@@ -64,5 +64,6 @@ def parser() -> ArgumentParser:
     fetch.add_argument("name", nargs="?", metavar="NAME", help="default: every dataset that has an indicator")
     fetch.add_argument("--api", metavar="URL", help="a mirror of the World Bank's API")
 
-    command(commands.check)
+    summary = "append what held and failed, and each brief, as Markdown"
+    command(commands.check).add_argument("--summary", type=Path, metavar="FILE", help=summary)
     return top

@@ -37,6 +37,14 @@ GROUPS = {
         Option("count", "COLUMN", "how many cases each row stands for"),
         Option("show", "COLUMN", "publish this column's value beside each example of a mistake", repeats=True),
     ],
+    "other sources": [
+        Option("outcomes.file", "FILE", "what happened is in this file or folder", repeats=True, flag="--outcomes"),
+        Option("outcomes.on", "COLUMN", "the id that both files hold; ID=OTHER if its names differ", repeats=True),
+        Option("outcomes.sheet", "NAME", "the sheet that holds the outcomes", flag="--outcomes-sheet"),
+        Option("outcomes.keep", "WHICH", "first or last, of an id's outcomes that differ", flag="--outcomes-keep"),
+        Option("keep_newest", None, "score the newest rows even if their known outcomes are lopsided"),
+        Option("counts", "tn=N,fp=N,fn=N,tp=N", "four counts, in place of FILE", repeats=True),
+    ],
     "prices and threshold": [
         Option("cost.miss", "N|COLUMN", "the price of a miss (default 1)"),
         Option("cost.false_yes", "N|COLUMN", "the price of a false alarm (default 1)"),
@@ -152,6 +160,9 @@ def as_table(given: Namespace) -> dict[str, Any]:
             continue
         if option.key == "extra":
             value = extra_table(value)
+        elif option.key == "counts":
+            pairs = [each.partition("=") for each in re.split(r"[,;\s]+(?=[a-zA-Z])", ",".join(value).strip())]
+            value = {name.strip().lower(): _number(each.strip()) for name, _, each in pairs}
         elif option.by_column:
             pairs = [each.rpartition("=") for each in value]
             value = {name: _number(each) for name, _, each in pairs if name} or _number(value[-1])

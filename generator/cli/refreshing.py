@@ -3,6 +3,7 @@
 from argparse import Namespace
 
 from generator.cli.terminal import progress, say
+from generator.config.data_files import only_file
 from generator.config.digest_toml import read_digest_toml
 from generator.errors import InputError, Problems, listed, quoted, suggestion
 
@@ -20,9 +21,12 @@ def fetch(options: Namespace) -> int:
         raise InputError(f"{quoted(options.name)} is not a series with an `indicator`.{hint}")
     problems = Problems()
     for name in [options.name] if options.name else wanted:
+        if (path := only_file(toml.folder, wanted[name].file)) is None:
+            say(f"{name}: skipped, because `file` names several files. To fetch, point it at a new .csv file.")
+            continue
         progress(f"fetching {name}")
         with problems.gather(f"datasets.{name}: nothing was changed, because "):
-            done = fetching.fetch(wanted[name], toml.locate(wanted[name].file), options.api or fetching.API)
+            done = fetching.fetch(wanted[name], path, options.api or fetching.API)
             say(f"{name}: {done}")
     problems.raise_any()
     if not wanted:

@@ -48,6 +48,10 @@ Share = Annotated[float, BeforeValidator(_as_share)]
 PriceOrColumn = Annotated[PriceOrGain | str, BeforeValidator(_number_if_numeric)]
 Threshold = Annotated[Number | Literal["break-even", "tuned"], BeforeValidator(_number_if_numeric)]
 Indicator = Annotated[str, Field(pattern=r"^\w[\w.\-]*$")]
+Name = Annotated[str, Field(min_length=1)]
+# A file, a folder, a pattern, or a list of them.
+Files = Name | Annotated[list[Name], Field(min_length=1)]
+Count = Annotated[int, Field(ge=0, le=10**15), BeforeValidator(_number_if_numeric)]
 ScoresMean = Literal["event", "opposite", "answer"]
 
 
@@ -170,8 +174,22 @@ class Model(Keys):
     rescale: bool | None = None
 
 
+class Outcomes(Keys):
+    file: Files
+    on: AsTexts = []
+    sheet: AsText | None = None
+    keep: Literal["first", "last"] | None = None
+
+
+class Counts(Keys):
+    tn: Count
+    fp: Count
+    fn: Count
+    tp: Count
+
+
 class DatasetConfig(Keys):
-    file: str
+    file: Files
     question: str | None = None
     source: str | None = None
     sheet: AsText | None = None
@@ -195,6 +213,8 @@ class RowsConfig(DatasetConfig):
     """The kinds whose file has one row per case."""
 
     actual: AsText | None = None
+    outcomes: Outcomes | None = None
+    keep_newest: bool = False
     ignore: AsTexts = []
     slices: AsTexts = []
     group: AsText | None = None
@@ -227,6 +247,8 @@ class TrainedConfig(Keys):
 
 class LogConfig(OutcomesConfig):
     kind: Literal["log"] = "log"
+    file: Files = ""
+    counts: Counts | None = None
     predicted: AsTexts = []
     scale: Literal["probability", "percent", "score", "value"] | None = None
     scores_mean: ScoresMean | dict[str, ScoresMean] | None = None
@@ -244,6 +266,14 @@ class LogConfig(OutcomesConfig):
             raise ValueError("say what counts as yes in one way only: with at_least, with below, or with yes and no")
         if self.scale == "value" and self.level is None:
             raise ValueError('scale = "value" needs at_least or below, to say which values are a yes')
+        return self
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if not self.file and not self.counts:
+            raise ValueError("`file` is required. Add it, or give the four `counts` in its place")
+        if self.counts and (self.file or self.outcomes):
+            raise ValueError("`counts` stands in place of `file` and `outcomes`; give one or the other")
         return self
 
 

@@ -26,7 +26,9 @@ from generator.reading.vocabulary import fold
 _MODULES = {"log": "log", "classes": "classes", "table": "table", "series": "series.loading"}
 
 
-def load(config: AnyConfig, folder: Path, columns: Mapping[Any, Any] | None = None) -> Dataset:
+def load(
+    config: AnyConfig, folder: Path, columns: Mapping[Any, Any] | None = None, outcomes: Mapping[Any, Any] | None = None
+) -> Dataset:
     kind = import_module(f"generator.datasets.{_MODULES[config.kind]}")
     # A series reads its extra series itself.
     loader = partial(kind.load, folder=folder) if isinstance(config, SeriesConfig) else kind.load
@@ -40,10 +42,10 @@ def sheet_of(config: AnyConfig, folder: Path, columns: Mapping[Any, Any] | None 
     if columns is None:
         fits, expected = partial(_fits, config=config), partial(_is_expected, config=config)
         sheet = read_sheet(
-            Source(locate(folder, config.file), config.file, config.sheet, config.encoding, fits, expected)
+            Source(locate(folder, str(config.file)), str(config.file), config.sheet, config.encoding, fits, expected)
         )
     else:
-        sheet = from_columns(columns, config.file)
+        sheet = from_columns(columns, str(config.file))
     # A series is filtered later, once its publisher's dimensions have columns of their own.
     if isinstance(config, SeriesConfig):
         return sheet

@@ -185,4 +185,4 @@ def _source(study: Study) -> list[str]:
         lines.append(f"World Bank, World Development Indicators: {found.measure} (CC BY 4.0).")
     if found and found.vintage:
         lines.append(f"The source last updated it on {found.vintage}.")
-    return [*lines, f"Read from {PureWindowsPath(config.file).name}, which is not published."]
+    return [*lines, f"Read from {PureWindowsPath(str(config.file)).name}, which is not published."]

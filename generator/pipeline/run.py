@@ -24,9 +24,11 @@ from generator.reading.vocabulary import fold
 _STUDIES: dict[str, type[Scored]] = {"series": SeriesStudy, "table": TableStudy}
 
 
-def run(config: AnyConfig, folder: Path, columns: Mapping[Any, Any] | None = None) -> Study:
-    """The config's files are looked for from `folder`, unless the data is given as `columns`."""
-    dataset = kinds.load(config, folder, columns)
+def run(
+    config: AnyConfig, folder: Path, columns: Mapping[Any, Any] | None = None, outcomes: Mapping[Any, Any] | None = None
+) -> Study:
+    """The config's files are looked for from `folder`, unless their data is given as `columns` or `outcomes`."""
+    dataset = kinds.load(config, folder, columns, outcomes)
     if not len(dataset.cases):
         return Study(dataset)
     costs, settings = _costs(config, dataset.classes), _settings(config, list(dataset.scales))
