@@ -121,7 +121,7 @@ def publish(options: Namespace) -> int:
 
 
 def check(options: Namespace) -> int:
-    """Fail when a dataset breaks a limit in its require table, or a table's feature likely leaks."""
+    """Fail when a dataset breaks its require table or its limit, has stopped paying, or has a likely leak."""
     from generator.config.editing import offering_keys
     from generator.config.validation import validate
     from generator.figures.summary import rows_line
@@ -129,7 +129,7 @@ def check(options: Namespace) -> int:
 
     toml = read_digest_toml(options.config)
     datasets = validate(toml).datasets
-    checked = {name: each for name, each in datasets.items() if _has_limits(each) or each.kind == "table"}
+    checked = {name: each for name, each in datasets.items() if _has_limits(each) or each.kind != "series"}
     problems, results = Problems(), []
     for name, config in checked.items():
         progress(f"checking {name}")
@@ -169,7 +169,7 @@ def _datasets_that_read(file: Path, toml: DigestToml) -> dict[str, dict[str, Any
 
 
 def _has_limits(config: "AnyConfig") -> bool:
-    return bool(config.require.model_dump(exclude_defaults=True))
+    return bool(config.require.model_dump(exclude_defaults=True) or getattr(config, "limit", None))
 
 
 def _holds(study: "Study", name: str, tell: Callable[[str], None]) -> bool:
