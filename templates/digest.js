@@ -27,10 +27,10 @@ function atPriceOfAMiss({ rows, rules, false_yes, unit }, [price]) {
   const row = rows.reduce((best, each) => (Math.abs(nearest(each) - price) < Math.abs(nearest(best) - price) ? each : best));
   const [, , view, rule, tn, fp, fn, tp, stake, falseBill, useStake, useBill, otherStake, otherBill] = row;
   const at = nearest(row);
-  const even = digits(false_yes / (false_yes + at), { maximumSignificantDigits: 3 });
+  const [even, chance, opposite] = [false_yes, 100 * false_yes, 100 * at].map((part) => digits(part / (false_yes + at), { maximumSignificantDigits: 3 }));
   const values = { price, tn, fp, fn, tp, calm: tn + fn, alarms: fp + tp, missed: stake * price, false: falseBill };
   Object.assign(values, { bill: stake * price + falseBill, use: useStake * price + useBill, other: otherStake * price + otherBill });
-  values.rule = filled(rules[rule], { at, even }, unit);
+  values.rule = filled(rules[rule], { at, even, chance, opposite }, unit);
   values.rule_note = at === price ? "" : `The threshold is the one for the nearest computed price, ${inFull(at)}.`;
   return [view, values];
 }

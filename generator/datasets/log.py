@@ -1,43 +1,83 @@
 """kind = "log": yes/no predictions that were already made."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from generator.cases import Flags, Floats, Level
 from generator.config.schema import LogConfig
-from generator.datasets import blanks, direction
+from generator.datasets import blanks, direction, levels
 from generator.datasets.answers import Meaning, read_outcomes
 from generator.datasets.dataset import Dataset
 from generator.datasets.exports import sample_sheet
-from generator.datasets.predictions import Prediction, read_predictions
-from generator.datasets.roles import find_roles, with_group
+from generator.datasets.notation import LogFacts
+from generator.datasets.predictions import Prediction, for_column, read_predictions
+from generator.datasets.roles import Roles, find_roles, with_group
 from generator.datasets.rows import Rows
 from generator.datasets.selection import decided_rows
 from generator.errors import InputError, Problems, listed, quoted
 from generator.reading.sheet import Sheet
-from generator.reading.vocabulary import fold
+from generator.reading.vocabulary import NO, NO_NUMBER, PENDING, YES, fold
 
 
 def load(sheet: Sheet, config: LogConfig) -> Dataset:
     sampled = sample_sheet(sheet)
-    roles = find_roles(sampled, config)
-    _check_scores_mean(config, roles.predicted)
-    blanks.refuse_unused_checkboxes(sheet, config, [roles.actual, *roles.predicted])
-    sheet = decided_rows(sampled, roles, config)
-    actual, meaning = read_outcomes(sheet.column(roles.actual), config)
-    read = _read_predictions(sheet, roles.predicted, meaning, config)
-    columns = direction.PredictionColumns(read, roles.actual, meaning, sheet, sampled, config)
-    understood = direction.as_chances_of_yes(columns)
-    predictions = {name: each.values for name, each in understood.items()}
+    with levels.asking_for_a_level(sampled, config):
+        roles = find_roles(sampled, config)
+        _check_scores_mean(config, roles.predicted)
+        blanks.refuse_unused_checkboxes(sheet, config, [roles.actual, *roles.predicted])
+        sheet = decided_rows(sampled, roles, config, PENDING if config.level is None else PENDING | NO_NUMBER)
+        outcomes = _read_outcomes(sheet, roles, config)
+    others = [name for name in roles.predicted if name not in outcomes.expected]
+    read = _read_predictions(sheet, others, outcomes.meaning, config)
+    columns = direction.PredictionColumns(read, roles.actual, outcomes.meaning, sheet, sampled, config)
+    understood = direction.as_chances_of_yes(columns) | outcomes.predictions
+    understood = {name: understood[name] for name in roles.predicted if name in understood}
     # Predictors are compared on the same rows, so a row that lacks one prediction is left out for all.
-    blank = np.any([np.isnan(scores) for scores in predictions.values()], axis=0)
-    if blank.any():
-        sheet = sheet.without(blank, "lacked a prediction")
-        actual, predictions = actual[~blank], {name: scores[~blank] for name, scores in predictions.items()}
-    rows = Rows(sheet, with_group(roles, sampled, sheet, actual), config)
-    cases = rows.cases(actual, predictions)
+    blank = np.any([np.isnan(each.values) for each in understood.values()], axis=0)
+    sheet, kept = sheet.without(blank, "lacked a prediction"), ~blank if blank.any() else slice(None)
+    rows = Rows(sheet, with_group(roles, sampled, sheet, outcomes.actual[kept]), config)
+    cases = rows.cases(outcomes.actual[kept], {name: each.values[kept] for name, each in understood.items()})
+    if plain := [each.is_plain[kept] for each in understood.values() if each.is_plain is not None]:
+        cases = replace(cases, is_plain=np.any(plain, axis=0))
     direction.refuse_doubtful(columns, cases)
-    return rows.dataset(cases, {name: each.scale for name, each in understood.items()})
+    facts = LogFacts(
+        {name: each.notation for name, each in understood.items()},
+        None if outcomes.measured is None else outcomes.measured[kept],
+        {name: values[kept] for name, values in outcomes.expected.items()},
+    )
+    return replace(rows.dataset(cases, {name: each.scale for name, each in understood.items()}), log=facts)
+
+
+@dataclass(frozen=True)
+class _Outcomes:
+    actual: Flags
+    meaning: Meaning
+    # Of numbers against numbers: what came true, and the predictors that are in the same unit.
+    measured: Floats | None = None
+    expected: dict[str, Floats] = field(default_factory=dict)
+    predictions: dict[str, Prediction] = field(default_factory=dict)
+
+
+def _read_outcomes(sheet: Sheet, roles: Roles, config: LogConfig) -> _Outcomes:
+    column = sheet.column(roles.actual)
+    if config.level is None:
+        return _Outcomes(*read_outcomes(column, config))
+    level, measured = (
+        Level(config.level, config.below is not None),
+        levels.read_measures(column, config, sheet.separator),
+    )
+    expected = {
+        name: levels.read_measures(sheet.column(name), config, sheet.separator)
+        for name in roles.predicted
+        if levels.holds_measures(sheet.column(name), column, config, level)
+    }
+    if level.below and expected and config.threshold is not None:
+        sheet.ledger.assume("A low number means yes, so the predictions and thresholds are multiplied by −1.")
+    meaning = Meaning(YES | {fold(config.words.yes)}, NO | {fold(config.words.no)}, {})
+    predictions = {name: levels.as_prediction(values, config, level) for name, values in expected.items()}
+    return _Outcomes(level.is_met(measured), meaning, measured, expected, predictions)
 
 
 def _read_predictions(sheet: Sheet, names: Sequence[str], meaning: Meaning, config: LogConfig) -> dict[str, Prediction]:
@@ -47,7 +87,7 @@ def _read_predictions(sheet: Sheet, names: Sequence[str], meaning: Meaning, conf
             read[name] = read_predictions(sheet.column(name), meaning, config, sheet.separator)
             if read[name].scale == "answers":
                 blanks.refuse_doubtful_ticks(sheet.column(name), config)
-            if read[name].scale == "score" and config.threshold == "break-even":
+            if read[name].scale == "score" and for_column(config.threshold, name) == "break-even":
                 raise InputError(
                     f"{quoted(name)} holds scores, and break-even needs probabilities. "
                     'Use threshold = "tuned" or a number.'

@@ -10,6 +10,7 @@ from generator.cases import Floats
 _TOSS_UP, _SMALL_STAKE = 0.6, 0.05
 # More rows are worth having while certainty would save this share of the bill.
 _WORTH_KNOWING = 0.02
+FEW_CASES = 15
 
 
 @dataclass(frozen=True)
@@ -26,14 +27,19 @@ class Decision:
     wants_more_rows: bool
 
 
-def decide(bills: dict[str, Floats], expected: dict[str, float]) -> Decision:
+def decide(bills: dict[str, Floats], expected: dict[str, float], cases: int) -> Decision:
     """`bills` holds paired draws of every option's bill. `expected` holds those on offer, the simplest first."""
     on_offer = sorted(expected, key=lambda name: float(f"{expected[name]:.12g}"))
     # Among classes, one constant answer may be all that is on offer. The next constant is then its rival.
-    use, runner_up, *_ = dict.fromkeys([*on_offer, *bills])
+    # Under a limit, nothing else may be left.
+    use, runner_up, *_ = *dict.fromkeys([*on_offer, *bills]), on_offer[0]
     excess = bills[use] - np.min(list(bills.values()), axis=0)
-    lead, bill = bills[runner_up] - bills[use], float(bills[use].mean())
+    lead, bill = bills[runner_up] - bills[use], abs(float(bills[use].mean()))
     chance, regret = float(np.mean(excess <= 1e-9 * bill)), float(excess.mean())
     at_stake = float(np.quantile(np.abs(lead), 0.95))
     is_near_tie = np.mean(lead > 0) < _TOSS_UP or (at_stake <= _SMALL_STAKE * bill and chance < 0.95)
-    return Decision(use, chance, regret, runner_up, at_stake, bool(is_near_tie), regret > _WORTH_KNOWING * bill)
+    if at_stake and cases < FEW_CASES:
+        # On a handful of cases the draws are mostly assumption. Laplace's rule for an unbroken run bounds the chance.
+        chance = min(chance, (cases + 1) / (cases + 2))
+    wants_more_rows = regret > _WORTH_KNOWING * bill or cases < FEW_CASES
+    return Decision(use, chance, regret, runner_up, at_stake, bool(is_near_tie) and runner_up != use, wants_more_rows)

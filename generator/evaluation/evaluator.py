@@ -115,7 +115,7 @@ class Evaluation:
         allowances, draws = joint_bills(tallier, [self[name] for name in names], self.costs)
         allowed = dict(zip(on_offer, allowances.tolist(), strict=False))
         expected = {name: self.bill(name) + allowance for name, allowance in allowed.items()}
-        return decide(dict(zip(names, draws, strict=True)), expected), allowed
+        return decide(dict(zip(names, draws, strict=True)), expected, self.cases.size), allowed
 
     @property
     def allowances(self) -> dict[str, float]:

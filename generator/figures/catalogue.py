@@ -11,6 +11,9 @@ from generator.figures.classes.per_class import per_class
 from generator.figures.classes.price_control import price_control as class_prices
 from generator.figures.common import comparison, mistakes, over_time, slices, verdict
 from generator.figures.figure import ENOUGH_FOR_DETAIL, Control, Figure, Missing
+from generator.figures.personal.chances import chances
+from generator.figures.personal.misjudged import misjudged
+from generator.figures.personal.progress import progress
 from generator.figures.series import layout as series
 from generator.pipeline.study import Scored, Study
 from generator.wording.words import Words
@@ -21,14 +24,19 @@ Maker = Callable[[Any, Words], Item | list[Figure | Missing] | None]
 Layout = dict[str, list[Maker]]
 
 
-def _on_every_row(make: Maker) -> Maker:
+def _on_every_row(make: Maker, with_chances: bool = False) -> Maker:
     """Its bills are then not the brief's, so it says what they cover."""
 
     def made(study: Scored, words: Words) -> Item | list[Figure | Missing] | None:
-        item, size = make(study.whole, words), study.whole.cases.size
-        if size == study.cases.size or not isinstance(item, Figure):
+        source = study.with_chances if with_chances else study.whole
+        item, cases = make(source, words), words.cases(source.cases.size)
+        if source is study or not isinstance(item, Figure):
             return item
-        return replace(item, cost=f"{item.cost} This counts all {words.cases(size)}, not only those scored.")
+        if source is not study.whole:
+            return replace(item, cost=f"{item.cost} This counts the {cases} with a chance.")
+        if source.cases.size > study.cases.size:
+            return replace(item, cost=f"{item.cost} This counts all {cases}, not only those scored.")
+        return item
 
     return made
 
@@ -47,7 +55,7 @@ def _given_enough(make: Maker) -> Maker:
     return made
 
 
-ANSWER, NEXT, FINDINGS = BRIEF = ("The answer", "What comes next", "What stands out")
+ANSWER, NEXT, RECORD, FINDINGS = BRIEF = ("The answer", "What comes next", "Your record", "What stands out")
 # Which findings get a place on the brief first.
 _WEIGHTIEST = ("thresholds", "over-time", "slices", "entities", "calibration", "price-flip")
 _MOST_FINDINGS, _SMALL_LOG = 3, 100
@@ -61,9 +69,10 @@ _SCORES: list[Maker] = [
     curves.precision_recall,
     curves.decision_curve,
 ]
-_LOG: Layout = {
+_YES_NO: Layout = {
     ANSWER: [price_control],
     NEXT: [],
+    RECORD: [],
     FINDINGS: [],
     "The verdict": [*_VERDICT, matrix.all_rows],
     "Compared": [*_COMPARED, metrics.accuracy],
@@ -74,7 +83,7 @@ _LOG: Layout = {
         price_map.price_map,
     ],
     "Where it goes wrong": _WHERE,
-    "The scores": [_given_enough(_on_every_row(make)) for make in _SCORES],
+    "The scores": [_given_enough(_on_every_row(make, make is calibration.calibration)) for make in _SCORES],
     "Metrics": [metrics.metric_table, _given_enough(metrics.per_class)],
 }
 _CLASSES: Layout = {
@@ -85,9 +94,13 @@ _CLASSES: Layout = {
     "Where it goes wrong": [classes.confusions, *_WHERE],
     "Metrics": [per_class],
 }
-_TABLE: Layout = _LOG | {ANSWER: [features.leak, price_control], "Compared": [*_LOG["Compared"], features.features]}
-_SERIES: Layout = _LOG | {
-    ANSWER: [*series.LEAD, *_LOG[ANSWER]],
+_LOG: Layout = _YES_NO | {RECORD: [misjudged, chances, progress]}
+_TABLE: Layout = _YES_NO | {
+    ANSWER: [features.leak, *_YES_NO[ANSWER]],
+    "Compared": [*_YES_NO["Compared"], features.features],
+}
+_SERIES: Layout = _YES_NO | {
+    ANSWER: [*series.LEAD, price_control],
     NEXT: [*series.NEXT],
     "Where it goes wrong": [*series.WHERE, *_WHERE],
     "The series": [*series.WORKINGS],

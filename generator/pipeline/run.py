@@ -16,12 +16,13 @@ from generator.evaluation.costs import Costs
 from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.planning import RuleSettings, amounts_known_beforehand, plan, plan_log
 from generator.evaluation.policies import rounded
+from generator.pipeline.log import LogStudy
 from generator.pipeline.series import SeriesStudy
 from generator.pipeline.study import Scored, Study
 from generator.pipeline.table import TableStudy
 from generator.reading.vocabulary import fold
 
-_STUDIES: dict[str, type[Scored]] = {"series": SeriesStudy, "table": TableStudy}
+_STUDIES: dict[str, type[Scored]] = {"log": LogStudy, "series": SeriesStudy, "table": TableStudy}
 
 
 def run(
@@ -31,7 +32,7 @@ def run(
     dataset = kinds.load(config, folder, columns, outcomes)
     if not len(dataset.cases):
         return Study(dataset)
-    costs, settings = _costs(config, dataset.classes), _settings(config, list(dataset.scales))
+    costs, settings = _costs(config, dataset.classes), _settings(dataset)
     _check_thresholds(dataset, settings)
     evaluator = _evaluator(dataset, settings)
     lost = "lay across the cut, being undated or in a group that continues after it"
@@ -40,18 +41,28 @@ def run(
     return _STUDIES.get(config.kind, Scored)(dataset, evaluator, costs, settings)
 
 
-def _settings(config: AnyConfig, predictors: list[str]) -> RuleSettings:
+def _settings(dataset: Dataset) -> RuleSettings:
+    config, predictors = dataset.config, list(dataset.scales)
     if config.kind == "classes":
         return RuleSettings(in_use=_in_use(config, predictors))
     given = config.threshold
-    own = (
+    own: dict[str, float | str] = (
         {_named("threshold", name, predictors): each for name, each in given.items()} if isinstance(given, dict) else {}
     )
     threshold = None if isinstance(given, dict) else given
     # A series' pairs are too few and too alike for a test of calibration to be trusted.
     threshold = "tuned" if threshold is None and config.kind == "series" else threshold
+    # A person's chances are taken at their word, so that every row counts as it was said.
+    if (
+        threshold is None
+        and config.kind == "log"
+        and config.personal
+        and not config.thresholds
+        and dataset.cases.stake is None
+    ):
+        own = {name: "break-even" for name in predictors if dataset.scales[name] == "probability"} | own
     candidates = tuple(sorted(set(map(rounded, config.thresholds))))
-    return RuleSettings(threshold, candidates, _in_use(config, predictors), dict(own))
+    return RuleSettings(threshold, candidates, _in_use(config, predictors), own)
 
 
 def _evaluator(dataset: Dataset, settings: RuleSettings) -> Evaluator:

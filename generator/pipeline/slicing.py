@@ -10,8 +10,6 @@ from generator.evaluation.privacy import steps_for
 from generator.evaluation.uncertainty.tally import sums
 from generator.wording.bands import band_names
 
-_PRICES = ("cost.false_yes", "cost.miss")
-
 
 def sliced(dataset: Dataset, losses: Losses, name: str) -> Slices:
     cases, column = losses.tallier.cases, dataset.slice_columns[name]
@@ -27,5 +25,5 @@ def sliced(dataset: Dataset, losses: Losses, name: str) -> Slices:
 
 def _grain(dataset: Dataset, name: str) -> float:
     """Bands of hidden amounts are no finer than the step to which their sums are rounded."""
-    false_yes, miss = (dataset.hides(key) and dataset.columns[key] == name for key in _PRICES)
+    false_yes, miss = (name in dataset.hidden_prices(mistake) for mistake in ("false_yes", "miss"))
     return max(steps_for(dataset.cases, (false_yes, miss)))

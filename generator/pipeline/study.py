@@ -67,7 +67,8 @@ class Scored(Study):
         return {}
 
     def public(self) -> Self:
-        steps = steps_for(self.dataset.cases, (self.dataset.hides("cost.false_yes"), self.dataset.hides("cost.miss")))
+        hidden = self.dataset.hidden_prices
+        steps = steps_for(self.dataset.cases, (bool(hidden("false_yes")), bool(hidden("miss"))))
         return self if steps == EXACT else replace(self, evaluator=self.evaluator.public(self.costs, steps))
 
     @property
@@ -104,10 +105,18 @@ class Scored(Study):
         is_log = self.dataset.config.kind in ("log", "classes")
         if not (self.folds.rounds or (is_log and self.cases.size < self.dataset.cases.size)):
             return self
+        return self._with_these_rules(self.dataset.cases if is_log else self.cases)
+
+    @cached_property
+    def with_chances(self) -> "Scored":
+        """`whole`, less the rows that say a plain yes or no among chances."""
+        chances = self.whole.cases.with_chances
+        return self._with_these_rules(chances) if 0 < len(chances) < len(self.whole.cases) else self.whole
+
+    def _with_these_rules(self, cases: Cases) -> "Scored":
         rules: dict[str, Policy] = {name: Fixed(each.rule) for name, each in self.evaluation.predictors.items()}
-        folds = Folds(None, self.dataset.cases if is_log else self.cases)
-        evaluator = Evaluator(folds, rules, steps=self.evaluator.steps, given=self.chosen)
-        return Scored(self.dataset, evaluator, self.costs, self.settings)
+        evaluator = Evaluator(Folds(None, cases), rules, steps=self.evaluator.steps, given=self.chosen)
+        return _OnGivenCases(self.dataset, evaluator, self.costs, self.settings)
 
     @cached_property
     def names(self) -> Names:
@@ -139,14 +148,16 @@ class Scored(Study):
             found["average_precision"] = ranking_metrics.average_precision(
                 self.evaluator.ranking(name), tallier.grouping
             )
-        if scale == "probability":
+        if scale == "probability" and self.cases.is_plain is not None and self.with_chances is not self.whole:
+            found |= {key: self.with_chances.metrics(name)[key] for key in ("brier", "log_loss")}
+        elif scale == "probability":
             found["brier"] = ranking_metrics.brier(tallier, self.evaluator.ranking(name))
             found["log_loss"] = ranking_metrics.log_loss(tallier, self.evaluator.ranking(name))
         return found
 
     def faults(self, name: str) -> Faults:
         if ("faults", name) not in self._found:
-            self._found["faults", name] = faults(self.whole.cases, name)
+            self._found["faults", name] = faults(self.with_chances.cases, name)
         return Faults(*self._found["faults", name])
 
     def sweep(self, name: str) -> list[AtThreshold]:
@@ -168,10 +179,9 @@ class Scored(Study):
     @property
     def analyses(self) -> dict[str, Any]:
         scored = ("by_class", "disagreement", "slices", "over_time", "price_map", "thresholds")
-        of_every_row = {
-            name: getattr(self.whole, name) for name in ("spread", "calibration", "curves", "decision_curve")
-        }
-        return {name: getattr(self, name) for name in scored} | of_every_row
+        of_every_row = {name: getattr(self.whole, name) for name in ("spread", "curves", "decision_curve")}
+        of_chances = {"calibration": self.with_chances.calibration}
+        return {name: getattr(self, name) for name in scored} | of_every_row | of_chances
 
     @cached_property
     def by_class(self) -> ByClass:
@@ -223,3 +233,9 @@ class Scored(Study):
     def decision_curve(self) -> DecisionCurve | None:
         is_possible = self.scale == "probability" and self.cases.rarer
         return decision_curve(self.ranking, self.evaluation) if is_possible else None
+
+
+class _OnGivenCases(Scored):
+    @cached_property
+    def whole(self) -> Scored:
+        return self

@@ -23,6 +23,8 @@ class Names:
     def who(self, name: str) -> str:
         """A predictor or baseline, as the subject of a sentence."""
         dataset, words = self.dataset, self.words
+        if name in dataset.scales and words.is_personal:
+            return "your judgement"
         if name in dataset.scales and len(dataset.scales) == 1:
             return "the model" if dataset.models else "the prediction"
         if name in dataset.scales:
@@ -49,6 +51,9 @@ class Names:
 
     def rule(self, rule: Rule, name: str, costs: Costs) -> str:
         yes, measure = self.words.yes, "probability" if self.dataset.scales.get(name) == "probability" else "score"
+        if rule.threshold is not None and self.words.is_personal and measure == "probability":
+            chance = self.shorten(rule.threshold, name)
+            return self.prepare_at(name, *(f"{exact(100 * each)}%" for each in (chance, 1 - chance)))
         if rule.threshold is not None:
             return f"say {yes} when the {measure} is {self.threshold(rule.threshold, name)} or more"
         if rule.kind == "per_row":
@@ -56,6 +61,16 @@ class Names:
             return f"say {yes} when the probability is at least {false_yes} ÷ ({false_yes} + {miss})"
         sentences = {"answers": "take its answers as given", "always": f"always say {yes}", "never": f"never say {yes}"}
         return sentences[rule.kind]
+
+    def prepare_at(self, name: str, chance: str, opposite: str) -> str:
+        """A threshold, in terms of the chances that the reader types."""
+        yes, no = named(self.words.yes), named(self.words.no)
+        if self.is_turned(name):
+            return f"prepare for {yes} when you give {no} {opposite} or less"
+        return f"prepare for {yes} when you give it {chance} or more"
+
+    def is_turned(self, name: str) -> bool:
+        return bool(self.dataset.log and self.dataset.log.notations[name].is_turned)
 
     def price(self, key: str, costs: Costs) -> str:
         """The price of a "miss" or of a "false_yes"."""

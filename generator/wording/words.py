@@ -5,14 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.cases import Cases
+from generator.datasets import headers
 from generator.datasets.dataset import Dataset
 from generator.evaluation.uncertainty.estimate import Estimate
 from generator.reading.vocabulary import NO, YES, fold
 from generator.wording.amounts import Amounts
-from generator.wording.formats import counted, plural
+from generator.wording.formats import counted, exact, plural
 from generator.wording.reasons import reason
 
-_MOST_LABELS = 3
+_MOST_LABELS, _MOST_BY_HAND = 3, 2_000
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -26,17 +27,29 @@ class Words:
     period: str
     entity: str
     money: Amounts
+    # Whether the page speaks to "you".
+    is_personal: bool = False
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Words":
         config, series, given = dataset.config, dataset.series, dataset.config.words.model_dump(exclude_unset=True)
         if config.kind == "series" and not given.keys() & {"yes", "no"}:
             given |= {"yes": "high", "no": "low"} if config.below is None else {"yes": "low", "no": "high"}
+        if config.kind == "log" and config.level is not None:
+            above, under = f"{exact(config.level)} or more", f"under {exact(config.level)}"
+            usual = {"yes": above, "no": under} if config.below is None else {"yes": under, "no": above}
+            given = given if "yes" in given else usual | given
         yeses = [given["yes"]] if "yes" in given else _yes_labels(dataset)
         yes, no = " or ".join(yeses), given.get("no") or _no_word(getattr(config, "no", []), yeses)
         row = given.get("row") or ("forecast" if config.kind == "series" else "case")
         period, entity = (series.period, series.entity) if series else ("month", "series")
-        return cls(yes, no, row, given.get("rows") or plural(row), period, entity, Amounts(config.cost.unit.strip()))
+        rows, money = given.get("rows") or plural(row), Amounts(config.cost.unit.strip())
+        return cls(yes, no, row, rows, period, entity, money, _is_personal(dataset))
+
+    @property
+    def it(self) -> str:
+        """The predictor, at the start of a sentence in the past tense."""
+        return "You" if self.is_personal else "It"
 
     def cases(self, count: float) -> str:
         return counted(count, self.row, self.rows)
@@ -55,6 +68,16 @@ class Words:
             return ""
         first, last = (moment(end, self.period) for end in (np.nanmin(cases.time), np.nanmax(cases.time)))
         return ("–" if self.period == "year" else " to ").join(dict.fromkeys([first, last]))
+
+
+def _is_personal(dataset: Dataset) -> bool:
+    config, predictors = dataset.config, list(dataset.scales)
+    if config.kind != "log" or len(predictors) != 1:
+        return False
+    if config.personal is not None:
+        return config.personal
+    is_handmade = dataset.account.read <= _MOST_BY_HAND and dataset.cases.count is None
+    return is_handmade and headers.has(predictors[0], headers.PERSONAL)
 
 
 def _yes_labels(dataset: Dataset) -> list[str]:

@@ -15,7 +15,7 @@ def decision(*cells, **keys):
 
 def test_chance_and_regret_by_hand():
     bills = {"a": np.array([1.0, 5, 2, 2]), "b": np.array([3.0, 2, 4, 6]), "hidden": np.array([9.0, 9, 1, 9])}
-    found = decide(bills, {"b": 3.75, "a": 2.5})
+    found = decide(bills, {"b": 3.75, "a": 2.5}, 100)
     assert (found.use, found.runner_up, found.chance, found.regret) == ("a", "b", 0.5, (3 + 1) / 4)
 
 

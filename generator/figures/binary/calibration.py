@@ -17,7 +17,7 @@ def calibration(study: Scored, words: Words) -> Figure | Missing | None:
         return None
     name, size = study.chosen, study.cases.size
     top = min(1.05 * max(max(part.stated, part.observed.high or part.observed.number) for part in parts.bins), 1) or 1
-    x = share_axis("The chance it gave", top)
+    x = share_axis(f"The chance {words.it.lower()} gave", top)
     y = share_axis(f"Share that turned out {words.yes}, with its 95% range", top)
     lines = [Line([(0, 0), (x.high, x.high)], "quiet", "as stated", dashed=True)]
     dots = []
@@ -41,14 +41,15 @@ def calibration(study: Scored, words: Words) -> Figure | Missing | None:
     )
     if abs(parts.blur) >= 0.5 * 10**-places:
         note += f", with {fixed(parts.blur, places)} from differences inside the bins"
-    table = Table(["It said", sentence(f"turned out {words.yes}"), "Share"], rows)
+    table = Table([f"{words.it} said", sentence(f"turned out {words.yes}"), "Share"], rows)
     body: list[Block] = [
         Text(f"Of the {words.rows} given 70%, about 70% should turn out {words.yes}."),
         Chart("Stated chance against what happened", x, y, lines, dots),
         Folded("The numbers", [table, Text(f"{note}.", "note")] if study.cases.rarer >= ENOUGH_FOR_DETAIL else [table]),
     ]
-    # A model's probabilities are only a means to its threshold; a log's are its author's claims.
-    is_off = bool(study.faults(name).kinds) and not study.dataset.models
+    # A model's probabilities are only a means to its threshold; a log's are its author's claims. A personal log's
+    # brief has a plainer figure for them.
+    is_off = bool(study.faults(name).kinds) and not study.dataset.models and not words.is_personal
     return Figure("calibration", _finding(study, words), body, _face_value(parts, study, words), stands_out=is_off)
 
 

@@ -28,7 +28,7 @@ def matrix(study: Scored, words: Words, evaluation: Evaluation | None = None) ->
     if counts.size <= _MOST_ICONS:
         groups = [(cell.key, count, cell.words) for cell, count in zip(worded.cells, counts, strict=True) if count]
         body.append(Icons(groups[::-1]))
-    title = found(counts, words, sentence(study.names.who(evaluation.shown)))
+    title = found(counts, words, _subject(study, evaluation))
     return Figure("matrix", title, [*body, *_how_scored(study)], bill_line(counts, *bills, words))
 
 
@@ -43,13 +43,17 @@ def matrix_with_blanks(study: Scored, evaluation: Evaluation) -> Figure:
     )
     fn = replace(fn, price=_priced(study, "miss", "⟦price⟧", "⟦$missed⟧"))
     blank = replace(worded, cells=(tn, fp, fn, tp), column_totals=("⟦calm⟧", "⟦alarms⟧"))
-    who = sentence(study.names.who(evaluation.shown))
+    who, whose = _subject(study, evaluation), "your" if words.is_personal else "its"
     title = f"{who} found ⟦tp⟧ of the {number(counts.yeses)} that turned out {words.yes}"
-    cost = "Its misses cost ⟦$missed⟧ and its false alarms ⟦$false⟧: ⟦$bill⟧ in all."
+    cost = f"{sentence(whose)} misses cost ⟦$missed⟧ and {whose} false alarms ⟦$false⟧: ⟦$bill⟧ in all."
     body: list[Block] = [blank, *_how_scored(study)]
     if evaluation[evaluation.shown].rule.kind != "answers":
         body.append(Text("⟦rule_note⟧", "note"))
     return Figure("matrix", f"{title}, with ⟦fp⟧ {fp.words}", body, cost)
+
+
+def _subject(study: Scored, evaluation: Evaluation) -> str:
+    return "You" if study.words.is_personal else sentence(study.names.who(evaluation.shown))
 
 
 def _how_scored(study: Scored) -> list[Text]:
@@ -69,8 +73,8 @@ def all_rows(study: Scored, words: Words) -> Figure | None:
     return Figure("all-rows", title, body, f"On the whole file: {lowered(bill_line(counts, *bills, words))}")
 
 
-def found(counts: Matrix, words: Words, who: str = "It") -> str:
-    alarms = words.false_alarms(counts.fp)
+def found(counts: Matrix, words: Words, who: str = "") -> str:
+    who, alarms = who or words.it, words.false_alarms(counts.fp)
     if not counts.yeses:
         return f"No {words.row} turned out {words.yes}, and {lowered(who)} raised {alarms}"
     share = f"found {number(counts.tp) if counts.tp else 'none'} of the {number(counts.yeses)}"
@@ -94,6 +98,7 @@ def worded_matrix(study: Scored, counts: Matrix, false_bill: float, miss_bill: f
         MatrixCell("tp", number(counts.tp), "caught"),
     )
     verb = "forecast" if study.dataset.series else "said"
+    verb = "you said" if words.is_personal else verb
     return WordedMatrix(
         (f"turned out {words.no}", f"turned out {words.yes}"),
         (f"{verb} {words.no}", f"{verb} {words.yes}"),

@@ -83,6 +83,8 @@ def _rule(study: Scored, at: AnyPrice, name: str) -> str:
     if name not in study.dataset.scales or rule.kind == "answers":
         return ""
     if rule.method == "break-even" and rule.threshold is not None:
+        if study.words.is_personal:
+            return f"{sentence(study.names.prepare_at(name, 'about ⟦chance⟧%', 'about ⟦opposite⟧%'))}."
         # As a formula, so that one sentence is exact at every price.
         price = exact(at.costs.false_yes)
         return f"Say {study.words.yes} when the probability is at least {price} ÷ ({price} + ⟦at⟧), about ⟦even⟧."

@@ -1,5 +1,6 @@
 """The advice: what to do, how sure that is, and what being wrong is expected to cost."""
 
+from generator.evaluation.decision import FEW_CASES
 from generator.evaluation.evaluator import Evaluation
 from generator.figures.common.scope import scope
 from generator.figures.figure import Block, Figure, Text
@@ -8,7 +9,7 @@ from generator.wording.advice import course, odds
 from generator.wording.formats import joined, named, sentence
 from generator.wording.words import Words
 
-_FEW_CASES, _SURE = 15, 0.95
+_SURE = 0.95
 
 
 def decision(study: Scored, words: Words, evaluation: Evaluation | None = None) -> Figure:
@@ -85,7 +86,7 @@ def cautions(study: Scored, evaluation: Evaluation) -> list[Text]:
     elif evaluation.bill(cheapest) < evaluation.bill(found.use):
         hidden = f"these {words.rows} are too few to rule out mistakes that would make it dearer"
         lines.append(f"{sentence(who(cheapest))} cost less here, but {hidden}.")
-    elif evaluation.cases.size < _FEW_CASES and not evaluation.is_settled:
+    elif evaluation.cases.size < FEW_CASES and not evaluation.is_settled:
         lines.append(f"With only {words.cases(evaluation.cases.size)}, there are too few to be sure.")
     for name in evaluation.shown_controls:
         if evaluation.bill(name) <= evaluation.bill(found.use):

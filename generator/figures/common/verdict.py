@@ -30,6 +30,8 @@ def nothing_yet(study: Study, figure_id: str = "verdict") -> Figure:
             f"No row can be scored: {number(account.pending)} pending and {number(account.left_out.total())} left out."
         )
     cost = "No bill can be counted yet. One row with both a prediction and an outcome would start it."
+    if study.words.is_personal:
+        why += " Your first outcome will bring the matrix, and twenty will show if you are getting better."
     return Figure(figure_id, "There is nothing to score yet", [Text(why)], cost, "empty")
 
 
@@ -70,7 +72,7 @@ def _story(study: Scored, words: Words, evaluation: Evaluation) -> str:
     if found.against == "always_yes" and found.saving.number <= 0 and study.cases.size > 1:
         story += f", but raised the alarm {number(study.cases.size)} times in {number(study.cases.size)}"
     elif study.cases.is_yes_no and not evaluation.best.matrix.alarms and evaluation.best.matrix.yeses:
-        story += f". It never said {words.yes}, so it found none of the {number(evaluation.best.matrix.yeses)}"
+        story += f". {words.it} never said {words.yes}, and so found none of the {number(evaluation.best.matrix.yeses)}"
     return story + "."
 
 

@@ -1,0 +1,1 @@
+"""Figures for a log of a person's own guesses."""

@@ -1,0 +1,48 @@
+"""The further analyses of a log, about the person who keeps it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from generator.cases import Folds, Level
+from generator.config.schema import LogConfig
+from generator.evaluation.analyses.personal import Misjudged, Progress, Said, chances_said, misjudged, progress
+from generator.evaluation.planning import RuleSettings, plan
+from generator.evaluation.policies import Rule
+from generator.pipeline.study import Scored
+
+
+@dataclass(frozen=True, eq=False)
+class LogStudy(Scored):
+    @property
+    def analyses(self) -> dict[str, Any]:
+        return super().analyses | {name: getattr(self, name) for name in ("progress", "chances_said", "misjudged")}
+
+    @cached_property
+    def progress(self) -> Progress | None:
+        # One rule for every row, since a threshold that is learned along the way would improve by itself.
+        return progress(self.whole.evaluation) if self.words.is_personal else None
+
+    @cached_property
+    def chances_said(self) -> list[Said]:
+        if not self.words.is_personal or self.scale != "probability":
+            return []
+        return chances_said(self.with_chances.evaluation, self.names.is_turned(self.chosen))
+
+    @cached_property
+    def rule_by_record(self) -> Rule | None:
+        """For chances that are clearly off: the threshold that allows for it."""
+        if not self.chances_said or not self.faults(self.chosen).kinds:
+            return None
+        folds = Folds(None, self.with_chances.cases)
+        return plan(folds, self.dataset.scales, RuleSettings()).policies[self.chosen].rule(self.costs)
+
+    @cached_property
+    def misjudged(self) -> Misjudged | None:
+        config, log = self.dataset.config, self.dataset.log
+        if not log or log.measured is None or self.chosen not in log.expected:
+            return None
+        assert isinstance(config, LogConfig)
+        assert config.level is not None
+        level = Level(config.level, config.below is not None)
+        return misjudged(self.whole.evaluation, log.measured, log.expected[self.chosen], level)
