@@ -2,16 +2,20 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from generator.config.schema import ClassesConfig
+from generator.datasets import class_chances
+from generator.datasets.class_chances import CHEAPEST, LIKELIEST
 from generator.datasets.dataset import Dataset
-from generator.datasets.exports import sample_sheet
+from generator.datasets.exports import SampledSheet, sample_sheet
 from generator.datasets.roles import Roles, find_roles, with_group
 from generator.datasets.rows import Rows
 from generator.datasets.selection import decided_rows
-from generator.errors import Ambiguous, InputError, Reading, listed, quoted
+from generator.errors import Ambiguous, InputError, Reading, listed, quoted, setting
 from generator.reading.labels import Labels, read_labels
 from generator.reading.sheet import Column, Sheet
 from generator.reading.vocabulary import BLANK, fold
@@ -26,14 +30,16 @@ _ENOUGH_TO_COMPARE = 10
 
 def load(sheet: Sheet, config: ClassesConfig) -> Dataset:
     sampled = sample_sheet(sheet)
-    roles = find_roles(sampled, config)
+    roles, columns = _roles(sampled, config)
     for name in (roles.actual, *roles.predicted):
         if len(sheet.column(name).distinct[1]) > MOST_CLASSES * 10:
             raise _too_many(sheet)
     _refuse_doubtful_blanks(sheet, roles, config)
     sheet = decided_rows(sampled, roles, config, _NO_CLASS)
     no_class = _NO_CLASS - {fold(label) for label in config.labels}
-    blank = np.any([read_labels(sheet.column(name)).among(no_class) for name in roles.predicted], axis=0)
+    chances = class_chances.read_chances(sheet, columns, config.decimal) if columns else np.empty((len(sheet), 0))
+    blanks = [read_labels(sheet.column(name)).among(no_class) for name in roles.predicted]
+    blank = np.any([np.isnan(chances).any(axis=1), *blanks], axis=0)
     sheet = sheet.without(blank, "lacked a prediction")
 
     key_of = class_key(config)
@@ -41,7 +47,9 @@ def load(sheet: Sheet, config: ClassesConfig) -> Dataset:
         _refuse_doubtful_spellings(sheet.column(roles.actual))
     labels = {name: read_labels(sheet.column(name), key_of) for name in (*roles.predicted, roles.actual)}
     names = {key: name for each in labels.values() for key, name in zip(each.keys, each.names, strict=True)}
-    declared = {key_of(label): label for label in config.labels}
+    # The classes come in the order of their columns of probabilities.
+    ordered = class_chances.classes_of(columns, labels[roles.actual].names, sheet.file) if columns else []
+    declared = {key_of(label): label for label in (*ordered, *config.labels)}
     keys = [*declared, *sorted(set(names) - set(declared), key=_natural)]
     if len(keys) > MOST_CLASSES:
         raise _too_many(sheet)
@@ -53,11 +61,36 @@ def load(sheet: Sheet, config: ClassesConfig) -> Dataset:
             sheet.ledger.assume(f"Spellings such as {quoted(text)} for {quoted(usual)} were taken as one class.")
             break
     code_of = {key: code for code, key in enumerate(keys)}
-    codes = {name: np.array([code_of[key] for key in each.keys], np.intp)[each.codes] for name, each in labels.items()}
+    codes: dict[str, Any] = {
+        name: np.array([code_of[key] for key in each.keys], np.intp)[each.codes] for name, each in labels.items()
+    }
     actual = codes.pop(roles.actual)
     rows = Rows(sheet, with_group(roles, sampled, sheet, actual), config)
     classes = [(names | declared)[key] for key in keys]
-    return rows.dataset(rows.cases(actual, codes), dict.fromkeys(codes, "answers"), classes)
+    hints = rows.hints()
+    if columns:
+        chances = np.pad(chances[~blank], ((0, 0), (0, len(classes) - len(columns))))
+        # At even prices, the cheapest answer is the likeliest class.
+        codes = ({CHEAPEST: chances} if config.cost.pairs else {}) | {LIKELIEST: chances.argmax(axis=1)} | codes
+    elif unused := class_chances.unnamed_probabilities(sampled):
+        hints.append(f"To choose each answer by its expected cost, add {setting('probabilities', unused)}.")
+    dataset = rows.dataset(rows.cases(actual, codes), dict.fromkeys(codes, "answers"), classes)
+    named = dataset.columns | ({"probabilities": columns} if columns else {})
+    return replace(dataset, hints=hints, columns=named, inputs=[each for each in dataset.inputs if each.ndim == 1])
+
+
+def _roles(sampled: SampledSheet, config: ClassesConfig) -> tuple[Roles, list[str]]:
+    """The roles, with only the columns of answers as predictions; and the columns of probabilities."""
+    columns = class_chances.probability_columns(sampled, config)
+    if not columns and not config.predicted:
+        try:
+            return find_roles(sampled, config), []
+        except InputError as error:
+            if isinstance(error, Ambiguous) or not (columns := class_chances.unnamed_probabilities(sampled)):
+                raise
+    roles = find_roles(sampled, config.model_copy(update={"predicted": [*config.predicted, *columns]}))
+    answers = [name for name in roles.predicted if sampled.sheet.column(name).name not in columns]
+    return replace(roles, predicted=answers), columns
 
 
 def class_key(config: ClassesConfig) -> Callable[[str], str]:

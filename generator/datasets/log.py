@@ -14,11 +14,14 @@ from generator.datasets.exports import sample_sheet
 from generator.datasets.notation import LogFacts
 from generator.datasets.predictions import Prediction, for_column, read_predictions
 from generator.datasets.roles import Roles, find_roles, with_group
-from generator.datasets.rows import Rows
+from generator.datasets.rows import Rows, read_counts
 from generator.datasets.selection import decided_rows
 from generator.errors import InputError, Problems, listed, quoted
+from generator.reading.dates import read_dates
 from generator.reading.sheet import Sheet
 from generator.reading.vocabulary import NO, NO_NUMBER, PENDING, YES, fold
+
+_CLEARLY_BUSIER = 1.1
 
 
 def load(sheet: Sheet, config: LogConfig) -> Dataset:
@@ -46,6 +49,7 @@ def load(sheet: Sheet, config: LogConfig) -> Dataset:
         {name: each.notation for name, each in understood.items()},
         None if outcomes.measured is None else outcomes.measured[kept],
         {name: values[kept] for name, values in outcomes.expected.items()},
+        _cases_a_day(sampled.sheet, roles, config) if config.limit and config.limit.max_alarms_per_day else None,
     )
     return replace(rows.dataset(cases, {name: each.scale for name, each in understood.items()}), log=facts)
 
@@ -94,6 +98,17 @@ def _read_predictions(sheet: Sheet, names: Sequence[str], meaning: Meaning, conf
                 )
     problems.raise_any()
     return read
+
+
+def _cases_a_day(sheet: Sheet, roles: Roles, config: LogConfig) -> float | None:
+    """Over the days that have any. If the latest quarter of them is clearly busier, over those."""
+    time = read_dates(sheet.column(roles.time), config.date_order) if roles.time else np.array([], "datetime64[s]")
+    if not (dated := ~np.isnat(time)).any():
+        return None
+    counts = read_counts(sheet.column(roles.count), config.decimal)[dated] if roles.count else None
+    per_day = np.bincount(np.unique(time[dated].astype("datetime64[D]"), return_inverse=True)[1], counts)
+    usual, latest = float(per_day.mean()), float(per_day[-(len(per_day) // 4 + 1) :].mean())
+    return latest if latest > _CLEARLY_BUSIER * usual else usual
 
 
 def _check_scores_mean(config: LogConfig, predicted: Sequence[str]) -> None:

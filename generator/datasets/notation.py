@@ -24,3 +24,5 @@ class LogFacts:
     # Of numbers against numbers: what came true, and what each predictor expected. Indexed by a case's origin.
     measured: Floats | None = None
     expected: dict[str, Floats] = field(default_factory=dict)
+    # How many predictions a day brings, with or without an outcome yet. It is counted only for a limit per day.
+    cases_a_day: float | None = None

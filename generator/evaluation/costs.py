@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from generator.cases import Floats
+from generator.cases import Codes, Floats
 
 _STOPS = (1 / 100, 1 / 50, 1 / 20, 1 / 10, 1 / 5, 1 / 2, 1, 2, 5, 10, 20, 50, 100)
 
@@ -40,6 +40,10 @@ class Costs:
     def break_even(self) -> float:
         """The chance of yes at which both answers are expected to cost the same (Elkan, 2001)."""
         return self.false_yes / (self.false_yes + self.miss)
+
+    def cheapest_answers(self, chances: Floats) -> Codes:
+        """For each row of chances of the outcomes, the answer with the lowest expected price."""
+        return np.asarray(np.argmin(chances @ self.matrix, axis=1))
 
     def with_miss(self, miss: float) -> "Costs":
         return Costs.yes_no(float(f"{miss:.12g}"), self.false_yes)

@@ -1,14 +1,16 @@
 """Predictors and baselines, scored on the same cases at any prices. It serves yes/no and classes alike."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
-from generator.cases import Cases, Floats, Folds
+from generator.cases import Cases, Flags, Floats, Folds
 from generator.evaluation.costs import Costs
 from generator.evaluation.decision import Decision, decide
 from generator.evaluation.joint_bills import joint_bills
+from generator.evaluation.limits import Limit, Limited
 from generator.evaluation.losses import Answers, Losses
 from generator.evaluation.policies import Policy, Rule
 from generator.evaluation.privacy import EXACT, Steps, singles_out_a_row
@@ -41,10 +43,12 @@ class Evaluation:
     # The answers of whichever predictor each round picked, where that was not always the chosen one.
     picked_in_rounds: Answers | None = None
     is_cross_validated: bool = False
+    # Those that break the author's limit, and so are neither on offer nor rivals.
+    ruled_out: frozenset[str] = frozenset()
     # Where the bills are rounded, the verdicts still come from the exact ones.
     exact: "Evaluation | None" = None
     advises_chosen_only: bool = False
-    _savings: dict[tuple[str, str], tuple[Tally, Floats]] = field(default_factory=dict)
+    _savings: dict[tuple[str, str], tuple[Tally, Floats]] = field(default_factory=dict, init=False)
 
     @cached_property
     def everyone(self) -> dict[str, Answers]:
@@ -66,6 +70,28 @@ class Evaluation:
     def shown_controls(self) -> list[str]:
         return [name for name, answers in self.controls.items() if answers.rule.constant is None]
 
+    @property
+    def rivals(self) -> list[str]:
+        return self.allowed(self.baselines)
+
+    def allowed(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if name not in self.ruled_out]
+
+    def on(self, which: Flags, chosen: str) -> "Evaluation":
+        """The same answers on some of the cases, with the verdict on this predictor."""
+        cases = self.cases.take(which)
+
+        def counted_by(tallier: Tallier, exact: "Evaluation | None") -> "Evaluation":
+            predictors, baselines, controls = (
+                {name: replace(each, tallier=tallier, said=each.said[which]) for name, each in answers.items()}
+                for answers in (self.predictors, self.baselines, self.controls)
+            )
+            part = replace(self, tallier=tallier, predictors=predictors, baselines=baselines, controls=controls)
+            return replace(part, chosen=chosen, picks=1, picked_in_rounds=None, exact=exact)
+
+        exact = counted_by(replace(self.tallier, cases=cases, steps=EXACT), None)
+        return exact if self.tallier.steps == EXACT else counted_by(replace(self.tallier, cases=cases), exact)
+
     def bill(self, name: str | None = None) -> float:
         return self[name or self.chosen].bill(self.costs)
 
@@ -86,7 +112,7 @@ class Evaluation:
     @cached_property
     def verdict(self) -> Verdict:
         # For classes, the one baseline is the cheapest of as many constant answers as there are classes.
-        return self._against(list(self.baselines), list(self.controls), max(len(self.baselines), self.best.classes))
+        return self._against(self.rivals, self.allowed(self.controls), max(len(self.baselines), self.best.classes))
 
     @cached_property
     def verdict_in_use(self) -> Verdict | None:
@@ -108,7 +134,7 @@ class Evaluation:
     def _weighed_up(self) -> tuple[Decision, dict[str, float]]:
         others = [] if self.advises_chosen_only else list(self.predictors)
         order = dict.fromkeys([*filter(None, [self.in_use]), self.chosen, *others])
-        on_offer = [*self.baselines, *(name for name in order if not self._is_a_baseline(name))]
+        on_offer = [*self.rivals, *(name for name in self.allowed(order) if not self._is_a_baseline(name))]
         names = [*on_offer, *(name for name in self.controls if name not in self.shown_controls)]
         # A range must err on the wide side, but a chance must come true: for models, widening makes it too timid.
         tallier = replace(self.tallier, fold_overlap=1.0) if self.is_cross_validated else self.tallier
@@ -147,6 +173,7 @@ class Evaluation:
         if use == self.in_use and in_use:
             return in_use.outcome == "worse" and self.saving(use, verdict.against).above_zero
         if use == self.chosen:
+            in_use = None if self.in_use in self.ruled_out else in_use
             return all(each.outcome == "better" for each in filter(None, [verdict, in_use]))
         return use == verdict.against and verdict.outcome == "worse"
 
@@ -163,6 +190,7 @@ class Evaluator:
     steps: Steps = EXACT
     # The chosen predictor, where that was settled on other cases.
     given: str | None = None
+    limit: Limit | None = None
     # Whether the other new predictors are only shown, and never advised.
     advises_chosen_only: bool = False
     _evaluations: dict[Costs, Evaluation] = field(default_factory=dict)
@@ -186,7 +214,7 @@ class Evaluator:
     def public(self, stated: Costs, steps: Steps) -> "Evaluator":
         """The same choices, with hidden amounts rounded in every sum that is not safe to publish."""
         return _PublicEvaluator(
-            self.folds, self.policies, self.in_use, self.by_round, steps, private=self, stated=stated
+            self.folds, self.policies, self.in_use, self.by_round, steps, limit=self.limit, private=self, stated=stated
         )
 
     def answers(self, name: str, costs: Costs, scores: Floats | None = None) -> Answers:
@@ -196,26 +224,40 @@ class Evaluator:
         said, rules = rule.apply(scores, cases, costs), [policies[name].rule(costs) for policies in self.by_round]
         for each, own in zip(self.folds.rounds, rules, strict=True):
             if own != rule:
-                said[each.scored] = own.apply(scores, cases, costs)[each.scored]
+                said[each.scored] = own.apply(scores, cases, costs, each.scored)
         return Answers(self.tallier, rule, said, len(costs.matrix), any(own != rule for own in rules))
 
     def _evaluate(self, costs: Costs) -> Evaluation:
         scored = {name: self.answers(name, costs) for name in self.policies}
+        rivals = self._rivals(costs, scored)
+        ruled_out = self._breaking_the_limit(scored | rivals[0] | rivals[1])
         contenders = [self.given] if self.given else [name for name in scored if name != self.in_use]
+        contenders = [name for name in contenders if name not in ruled_out] or contenders
         if self.folds.is_held_out and not self.folds.rounds:
             chosen = _cheapest(contenders, self.policies, self._choosing_tallier, costs)
         else:
             chosen = min(contenders, key=lambda name: scored[name].bill(costs))
         picks = 1 if self.folds.is_held_out else len(contenders) * max(self.policies[chosen].picks, 1)
         said = scored[chosen].said.copy() if self.folds.rounds else scored[chosen].said
-        for each, policies in zip(self.folds.rounds, self.by_round, strict=True):
-            picked = _cheapest(contenders, policies, Tallier(each.choosing), costs)
+        for each, policies, tallier in zip(self.folds.rounds, self.by_round, self._round_talliers, strict=True):
+            picked = _cheapest(contenders, policies, tallier, costs)
             said[each.scored] = scored[picked].said[each.scored]
         differs = bool(self.folds.rounds) and (said != scored[chosen].said).any()
         in_rounds = replace(scored[chosen], said=said, varies=True) if differs else None
-        rivals, is_trained = self._rivals(costs, scored), self.folds.trains_models
-        found = Evaluation(costs, self.tallier, scored, *rivals, chosen, picks, self.in_use, in_rounds, is_trained)
-        return replace(found, advises_chosen_only=self.advises_chosen_only)
+        found = Evaluation(costs, self.tallier, scored, *rivals, chosen, picks, self.in_use, in_rounds)
+        is_trained, only = self.folds.trains_models, self.advises_chosen_only
+        return replace(found, is_cross_validated=is_trained, ruled_out=ruled_out, advises_chosen_only=only)
+
+    def _breaking_the_limit(self, options: dict[str, Answers]) -> frozenset[str]:
+        """A threshold that was chosen to keep it stays on offer, though by chance it may fall short on these cases."""
+        if self.limit is None:
+            return frozenset()
+        unbound = (name for name in options if not isinstance(self.policies.get(name), Limited))
+        return frozenset(name for name in unbound if not self.limit.is_kept_by(options[name]))
+
+    @cached_property
+    def _round_talliers(self) -> list[Tallier]:
+        return [Tallier(each.choosing) for each in self.folds.rounds]
 
     @cached_property
     def _choosing_tallier(self) -> Tallier:
@@ -263,7 +305,7 @@ class _PublicEvaluator(Evaluator):
         baselines, controls = self._rivals(costs, scored)
         in_rounds = exact.picked_in_rounds and replace(exact.picked_in_rounds, tallier=self.tallier)
         rounded = replace(exact, tallier=self.tallier, predictors=scored, baselines=baselines, controls=controls)
-        return replace(rounded, picked_in_rounds=in_rounds, exact=exact, _savings={})
+        return replace(rounded, picked_in_rounds=in_rounds, exact=exact)
 
 
 def _cheapest(names: list[str], policies: dict[str, Policy], tallier: Tallier, costs: Costs) -> str:

@@ -16,7 +16,7 @@ _DRAWS = 4_000
 _IMAGINED_CASES, _EVEN_CASES, _IMAGINED_PARTS = 4.0, 2.0, 12
 # On an imagined case a predictor either knows the outcome or guesses. On average it knows this often.
 _KNOWS = 0.4
-# With more cells than this, their sum is as good as normal.
+# With more cells than this, or with gains among the losses, their sum is taken as normal.
 _MOST_CELLS = 128
 
 
@@ -85,8 +85,8 @@ def _clump(tallier: Tallier, cells: Codes, prices: Floats, amounts: Floats, squa
 
 def _draw_seen(prices: Floats, amounts: Floats, variances: Floats, random: np.random.Generator) -> Floats:
     """How far each bill might lie from the one that was counted: a Dirichlet draw over the cells."""
-    prices, amounts, variances = prices[amounts > 0], amounts[amounts > 0], variances[amounts > 0]
-    if len(amounts) > _MOST_CELLS:
+    prices, amounts, variances = prices[amounts != 0], amounts[amounts != 0], variances[amounts != 0]
+    if len(amounts) > _MOST_CELLS or (amounts < 0).any():
         covariance = prices.T @ (prices * variances[:, None])
         return random.multivariate_normal(np.zeros(len(covariance)), covariance, _DRAWS, "ignore", method="eigh")
     shapes = np.round(amounts**2 / variances, 9)

@@ -11,6 +11,8 @@ from generator.cases import Codes, Flags, Floats
 from generator.evaluation.costs import Costs
 from generator.evaluation.metrics import Matrix
 from generator.evaluation.policies import Rule
+from generator.evaluation.uncertainty import ranges
+from generator.evaluation.uncertainty.estimate import Estimate
 from generator.evaluation.uncertainty.tally import Tallier, Tally
 
 
@@ -96,20 +98,30 @@ class Answers:
         losses = self.losses(costs, self.tallier)
         return self.tallier.tally(losses.cells, losses.unseen, losses.stakes), losses.prices
 
-    def saving_tally(self, other: "Answers", costs: Costs) -> tuple[Tally, Floats]:
-        """The cells of the saving over other answers to the same cases, and their prices."""
+    def savings(self, other: "Answers", costs: Costs, tallier: Tallier) -> Losses:
+        """What is saved on each case, over other answers to the same cases."""
         if self.classes != 2:
             gain = other._prices(costs) - self._prices(costs)
             unseen = np.array([self._most_dearer_than(other, costs), 1, other._most_dearer_than(self, costs)])
-            cells = (np.sign(gain) + 1).astype(np.uint8)
-            return self.tallier.tally(cells, unseen, np.abs(gain)), np.array([-1.0, 0.0, 1.0])
-        # Eight cells: by outcome, then by own answer, then by the other's.
-        unseen = np.outer(self._unseen, other.can_say).ravel()
-        prices = (costs.matrix[:, None, :] - costs.matrix[:, :, None]).ravel()
-        if other.constant is not None:
-            return self.tally.merged(np.arange(4) * 2 + other.constant, unseen), prices
+            return Losses(tallier, (np.sign(gain) + 1).astype(np.uint8), np.abs(gain), np.array([-1.0, 0, 1]), unseen)
         cells = self._four_cells * np.uint8(2) + other.said.astype(np.uint8)
-        return self.tallier.tally(cells, unseen, self.tallier.cases.stake), prices
+        return Losses(tallier, cells, tallier.cases.stake, *self._eight_cells(other, costs))
+
+    def saving_tally(self, other: "Answers", costs: Costs) -> tuple[Tally, Floats]:
+        """The cells of the saving, and their prices."""
+        if self.classes == 2 and other.constant is not None:
+            prices, unseen = self._eight_cells(other, costs)
+            return self.tally.merged(np.arange(4) * 2 + other.constant, unseen), prices
+        savings = self.savings(other, costs, self.tallier)
+        return self.tallier.tally(savings.cells, savings.unseen, savings.stakes), savings.prices
+
+    def saving(self, other: "Answers", costs: Costs) -> Estimate:
+        return ranges.total(*self.saving_tally(other, costs), has_ceiling=self.tallier.cases.stake is None)
+
+    def _eight_cells(self, other: "Answers", costs: Costs) -> tuple[Floats, Floats]:
+        """Their prices and unseen stakes: by outcome, then by own answer, then by the other's."""
+        prices = costs.matrix[:, None, :] - costs.matrix[:, :, None]
+        return prices.ravel(), np.outer(self._unseen, other.can_say).ravel()
 
     @property
     def _four_cells(self) -> NDArray[np.uint8]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from generator.cases import Cases, Folds, Scale, is_known_beforehand
 from generator.evaluation.correction import fit_correction
 from generator.evaluation.evaluator import Evaluator
+from generator.evaluation.limits import Limit, Limited
 from generator.evaluation.policies import BreakEven, Corrected, Fixed, Policy, Rule, Tuned, rounded
 from generator.evaluation.ranking import Ranking
 from generator.splits import cut, in_rounds
@@ -23,13 +24,15 @@ class RuleSettings:
     in_use: str | None = None
     # The thresholds of predictors that have their own.
     own: dict[str, float | str] = field(default_factory=dict)
+    limit: Limit | None = None
 
     def threshold_of(self, name: str) -> float | str | None:
         return self.own.get(name, self.threshold)
 
     def may_learn(self, scales: dict[str, Scale]) -> bool:
         """Whether a predictor's rule could depend on the outcomes."""
-        return any(scale != "answers" and self.threshold_of(name) in (None, "tuned") for name, scale in scales.items())
+        free = (None, "tuned", "break-even") if self.limit else (None, "tuned")
+        return any(scale != "answers" and self.threshold_of(name) in free for name, scale in scales.items())
 
 
 def plan_log(cases: Cases, scales: dict[str, Scale], settings: RuleSettings) -> Evaluator:
@@ -40,7 +43,7 @@ def plan_log(cases: Cases, scales: dict[str, Scale], settings: RuleSettings) -> 
     is_long = cases.size > _LONG_LOG
     first = plan(cut(cases) if is_long else whole, scales, settings)
     if not any(policy.picks for policy in first.policies.values()):
-        return Evaluator(whole, first.policies, settings.in_use)
+        return Evaluator(whole, first.policies, settings.in_use, limit=settings.limit)
     return first if is_long else plan(in_rounds(cases, _ROUNDS), scales, settings)
 
 
@@ -54,7 +57,7 @@ def plan(folds: Folds, scales: dict[str, Scale], settings: RuleSettings) -> Eval
         return _policy(cases, name, scales[name], settings, is_priced_early and not has_one_threshold)
 
     by_round = tuple({name: in_a_round(each.choosing, name) for name in scales} for each in folds.rounds)
-    return Evaluator(folds, final, settings.in_use, by_round)
+    return Evaluator(folds, final, settings.in_use, by_round, limit=settings.limit)
 
 
 def amounts_known_beforehand(cases: Cases) -> bool:
@@ -63,8 +66,17 @@ def amounts_known_beforehand(cases: Cases) -> bool:
 
 
 def _policy(cases: Cases, name: str, scale: Scale, settings: RuleSettings, may_go_by_row: bool) -> Policy:
+    free = _free_policy(cases, name, scale, settings, may_go_by_row)
+    if settings.limit is None or isinstance(free, Fixed):
+        return free
+    ranking = Ranking.of(cases, name)
+    return Limited(free, ranking, settings.limit.safe(ranking) or settings.limit.most_careful(ranking))
+
+
+def _free_policy(cases: Cases, name: str, scale: Scale, settings: RuleSettings, may_go_by_row: bool) -> Policy:
     if scale == "answers":
-        return Fixed(Rule("answers"))
+        # A predictor among classes may give a probability for each in place of one answer.
+        return Fixed(Rule("cheapest" if cases.predictions[name].ndim == 2 else "answers"))
     threshold = settings.threshold_of(name)
     if isinstance(threshold, float | int):
         return Fixed(Rule("threshold", rounded(threshold), "fixed"))

@@ -8,12 +8,13 @@ from typing import Any, Literal, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from generator.cases import Cases, round_scores
+from generator.cases import Cases, Codes, round_scores
 from generator.evaluation.correction import Correction
 from generator.evaluation.costs import Costs
 from generator.evaluation.ranking import Ranking
 
-Method = Literal["answers", "fixed", "break-even", "tuned", "corrected", "averaged"]
+Method = Literal["answers", "fixed", "break-even", "tuned", "corrected", "averaged", "limited"]
+_ALL = slice(None)
 # Tuning among all thresholds finds about as much luck as picking among this many independent ones.
 _PICKS_IN_TUNING = 10
 # How many standard errors cheaper the tuned threshold must look before it displaces the corrected one.
@@ -22,7 +23,7 @@ _CLEARLY_CHEAPER = 3.0
 
 @dataclass(frozen=True)
 class Rule:
-    kind: Literal["threshold", "per_row", "always", "never", "answers"]
+    kind: Literal["threshold", "per_row", "always", "never", "answers", "cheapest"]
     threshold: float | None = None
     method: Method = field(default="answers", compare=False)
     # The class that "always" says.
@@ -37,14 +38,20 @@ class Rule:
     def constant(self) -> int | None:
         return {"always": self.answer, "never": 0}.get(self.kind)
 
-    def apply(self, prediction: NDArray[Any], cases: Cases, costs: Costs) -> NDArray[Any]:
+    def apply(self, prediction: NDArray[Any], cases: Cases, costs: Costs, rows: Codes | slice = _ALL) -> NDArray[Any]:
+        prediction = prediction[rows]
         if self.constant is not None:
-            return np.full(len(cases), self.constant, cases.actual.dtype)
+            return np.full(len(prediction), self.constant, cases.actual.dtype)
         if self.kind == "answers":
             return prediction.astype(cases.actual.dtype, copy=False)
+        if self.kind == "cheapest":
+            return costs.cheapest_answers(prediction)
         if self.threshold is not None:
             return prediction >= self.threshold
-        false_yes, miss = costs.false_yes * cases.amounts_beforehand[0], costs.miss * cases.amounts_beforehand[1]
+        false_yes, miss = (
+            amounts if isinstance(amounts, float) else amounts[rows] for amounts in cases.amounts_beforehand
+        )
+        false_yes, miss = costs.false_yes * false_yes, costs.miss * miss
         # Leaning by less than the last of a score's 12 digits makes a score at break-even a yes.
         return np.asarray((prediction * miss >= (1 - prediction) * false_yes * (1 - 1e-11)) & (miss > 0))
 
@@ -95,14 +102,7 @@ class Tuned:
     def rule(self, costs: Costs) -> Rule:
         sweep = self.ranking.at(self.candidates) if self.candidates else self.ranking.corners
         score = float(sweep.thresholds[sweep.cheapest(costs)])
-        if self.candidates:
-            return Rule("threshold", score, "tuned")
-        if math.isinf(score):
-            return Rule("never", method="tuned")
-        lower = self.ranking.score_below(score)
-        if lower is None:
-            return Rule("always", method="tuned")
-        return Rule("threshold", shortest_between(lower, score), "tuned")
+        return Rule("threshold", score, "tuned") if self.candidates else rule_from(self.ranking, score, "tuned")
 
 
 @dataclass(frozen=True)
@@ -116,7 +116,7 @@ class Corrected:
     def rule(self, costs: Costs) -> Rule:
         tuned = Tuned(self.ranking).rule(costs)
         miss, false_yes = costs.miss * self.ranking.yes.mean_stake, costs.false_yes * self.ranking.no.mean_stake
-        if self.correction.slope < 0.05 or not miss or not false_yes:
+        if self.correction.slope < 0.05 or miss <= 0 or not false_yes:
             return tuned
         stated = self.correction.stated_for(false_yes / (false_yes + miss))
         if not 1e-12 < stated < 1 - 1e-9:
@@ -131,6 +131,14 @@ class Corrected:
         # Honest probabilities come here only when a row's amount is not known beforehand.
         method: Method = "corrected" if self.correction.is_needed else "averaged"
         return tuned if is_tuned_cheaper else Rule("threshold", threshold, method)
+
+
+def rule_from(ranking: Ranking, score: float, method: Method) -> Rule:
+    """Yes from this score on."""
+    if score == math.inf:
+        return Rule("never", method=method)
+    lower = ranking.score_below(score)
+    return Rule("always", method=method) if lower is None else Rule("threshold", shortest_between(lower, score), method)
 
 
 def shortest_between(lower: float, upper: float) -> float:

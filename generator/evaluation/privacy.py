@@ -20,7 +20,7 @@ _FEWEST_ROWS = 3
 def steps_for(cases: Cases, hidden: tuple[bool, bool]) -> Steps:
     def step(outcome: bool) -> float:
         assert cases.stake is not None
-        amounts = cases.times_count(cases.stake)[cases.actual == outcome]
+        amounts = np.abs(cases.times_count(cases.stake)[cases.actual == outcome])
         if not amounts.any():
             return 0.0
         typical = float(amounts[amounts > 0].mean())
@@ -31,9 +31,9 @@ def steps_for(cases: Cases, hidden: tuple[bool, bool]) -> Steps:
 
 
 def rounded_to(sums: Floats, steps: Floats | float) -> Floats:
-    """A sum above 0 is at least one step, so that no mistake looks free."""
-    multiples = np.maximum(np.rint(sums / np.where(steps, steps, 1)), 1)
-    return np.asarray(np.where((np.asarray(steps) > 0) & (sums > 1e-9 * steps), multiples * steps, sums))
+    """A sum other than 0 is at least one step, so that no mistake looks free."""
+    multiples = np.sign(sums) * np.maximum(np.rint(np.abs(sums) / np.where(steps, steps, 1)), 1)
+    return np.asarray(np.where((np.asarray(steps) > 0) & (np.abs(sums) > 1e-9 * steps), multiples * steps, sums))
 
 
 def singles_out_a_row(cases: Cases, answers: Iterable[Flags], steps: Steps) -> bool:
@@ -41,7 +41,7 @@ def singles_out_a_row(cases: Cases, answers: Iterable[Flags], steps: Steps) -> b
     assert cases.stake is not None
     said = np.column_stack([np.ones(len(cases), bool), *answers])
     for outcome in np.flatnonzero(steps):
-        sums = said[(cases.actual == outcome) & (cases.stake > 0)].astype(float)
+        sums = said[(cases.actual == outcome) & (cases.stake != 0)].astype(float)
         # A row's leverage is 1 if the sums determine its amount, and 1/n if it always goes with n - 1 others.
         leverage = ((sums @ np.linalg.pinv(sums.T @ sums)) * sums).sum(axis=1)
         if (leverage > 1 / _FEWEST_ROWS + 0.1).any():

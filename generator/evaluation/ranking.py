@@ -45,7 +45,7 @@ class Sweep:
     def cheapest(self, costs: Costs) -> int:
         """Of thresholds that cost the same, the highest."""
         bills = self.bills(costs)
-        return int(np.flatnonzero(bills <= bills.min() * (1 + 1e-12))[-1])
+        return int(np.flatnonzero(bills <= bills.min() + abs(bills.min()) * 1e-12)[-1])
 
     def priced(self, costs: Costs) -> list[AtThreshold]:
         cells = map(Matrix.of, zip(self.tn, self.fp, self.fn, self.tp, strict=True))
@@ -101,7 +101,13 @@ class Side:
     def quantiles(self, shares: Floats) -> Floats:
         if not len(self.scores):
             return np.empty(0)
-        ranks = np.floor(shares * (self.size - 1))
+        return self._at_ranks(np.floor(shares * (self.size - 1)))
+
+    def at_rank(self, rank: int) -> float:
+        """The score of the case that has this many before it."""
+        return float(self._at_ranks(np.array([float(rank)]))[0])
+
+    def _at_ranks(self, ranks: Floats) -> Floats:
         if self._all_counts is None:
             return self.scores[ranks.astype(np.intp)]
         return self.scores[np.searchsorted(self._running_counts, ranks, "right") - 1]
@@ -142,6 +148,10 @@ class Ranking:
         """The thresholds among which the cheapest must lie: the score of each yes, and "never"."""
         scores = self.yes.scores
         return self.at(np.r_[scores[np.diff(scores, prepend=-np.inf) > 0], np.inf])
+
+    @cached_property
+    def distinct(self) -> Floats:
+        return np.union1d(self.yes.scores, self.no.scores)
 
     @cached_property
     def extent(self) -> tuple[float, float]:

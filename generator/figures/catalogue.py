@@ -4,12 +4,23 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from generator.figures.binary import calibration, curves, features, matrix, metrics, price_map, scores, thresholds
+from generator.figures.binary import (
+    calibration,
+    curves,
+    features,
+    matrix,
+    metrics,
+    other_rules,
+    price_map,
+    scores,
+    thresholds,
+)
 from generator.figures.binary.price_control import price_control
 from generator.figures.classes import matrix as classes
+from generator.figures.classes.expected_cost import expected_cost
 from generator.figures.classes.per_class import per_class
 from generator.figures.classes.price_control import price_control as class_prices
-from generator.figures.common import comparison, mistakes, over_time, slices, verdict
+from generator.figures.common import comparison, lately, mistakes, over_time, slices, verdict
 from generator.figures.figure import ENOUGH_FOR_DETAIL, Control, Figure, Missing
 from generator.figures.personal.chances import chances
 from generator.figures.personal.misjudged import misjudged
@@ -57,11 +68,21 @@ def _given_enough(make: Maker) -> Maker:
 
 ANSWER, NEXT, RECORD, FINDINGS = BRIEF = ("The answer", "What comes next", "Your record", "What stands out")
 # Which findings get a place on the brief first.
-_WEIGHTIEST = ("thresholds", "over-time", "slices", "entities", "calibration", "price-flip")
+_WEIGHTIEST = (
+    "limit",
+    "retuning",
+    "expected-cost",
+    "thresholds",
+    "over-time",
+    "slices",
+    "entities",
+    "calibration",
+    "price-flip",
+)
 _MOST_FINDINGS, _SMALL_LOG = 3, 100
 _VERDICT: list[Maker] = [verdict.against, verdict.verdict]
 _COMPARED: list[Maker] = [comparison.comparison, comparison.disagreement]
-_WHERE: list[Maker] = [slices.slices, over_time.cost_over_time, _on_every_row(mistakes.mistakes)]
+_WHERE: list[Maker] = [slices.slices, over_time.cost_over_time, lately.lately, _on_every_row(mistakes.mistakes)]
 _SCORES: list[Maker] = [
     scores.scores_by_outcome,
     calibration.calibration,
@@ -70,11 +91,11 @@ _SCORES: list[Maker] = [
     curves.decision_curve,
 ]
 _YES_NO: Layout = {
-    ANSWER: [price_control],
+    ANSWER: [lately.stopped_paying, price_control],
     NEXT: [],
     RECORD: [],
     FINDINGS: [],
-    "The verdict": [*_VERDICT, matrix.all_rows],
+    "The verdict": [*_VERDICT, other_rules.limit, matrix.all_rows],
     "Compared": [*_COMPARED, metrics.accuracy],
     "Threshold and price": [
         thresholds.cost_by_threshold,
@@ -87,14 +108,17 @@ _YES_NO: Layout = {
     "Metrics": [metrics.metric_table, _given_enough(metrics.per_class)],
 }
 _CLASSES: Layout = {
-    ANSWER: [class_prices, classes.heatmap],
+    ANSWER: [lately.stopped_paying, class_prices, classes.heatmap],
     FINDINGS: [],
     "The verdict": _VERDICT,
-    "Compared": _COMPARED,
+    "Compared": [expected_cost, *_COMPARED],
     "Where it goes wrong": [classes.confusions, *_WHERE],
     "Metrics": [per_class],
 }
-_LOG: Layout = _YES_NO | {RECORD: [misjudged, chances, progress]}
+_LOG: Layout = _YES_NO | {
+    RECORD: [misjudged, chances, progress],
+    "Compared": [other_rules.retuning, *_YES_NO["Compared"]],
+}
 _TABLE: Layout = _YES_NO | {
     ANSWER: [features.leak, *_YES_NO[ANSWER]],
     "Compared": [*_YES_NO["Compared"], features.features],
@@ -125,7 +149,7 @@ def arranged(study: Study, made: list[tuple[str, Item]]) -> dict[str, list[Item]
     findings.sort(key=lambda figure: _WEIGHTIEST.index(figure.id.rstrip("-0123456789")))
     if isinstance(study, Scored) and study.evaluation.shown != study.chosen:
         # The brief tells one story, and these are about another predictor.
-        findings = [figure for figure in findings if figure.id in ("thresholds", "price-flip")]
+        findings = [figure for figure in findings if figure.id in ("limit", "retuning", "thresholds", "price-flip")]
     is_small = study.dataset.cases.size <= _SMALL_LOG and not study.dataset.series
     findings = findings[: 1 if is_small else _MOST_FINDINGS]
     sections: dict[str, list[Item]] = {name: [] for name in _LAYOUTS[study.dataset.config.kind]}

@@ -10,6 +10,7 @@ from generator.config.schema import ClassesConfig, SeriesConfig
 from generator.figures.common.scope import how_scored
 from generator.pipeline.study import Scored, Study
 from generator.wording.formats import counted, exact, joined, named, number, sentence
+from generator.wording.names import RIGHT_ANSWERS
 from generator.wording.words import Words, moment
 
 _MOST_PRICES = 20
@@ -19,6 +20,7 @@ _METHODS = {
     "fixed": " The author fixed the threshold.",
     "break-even": " This is break-even at the prices.",
     "tuned": " This was the cheapest rule on the rows for choosing.",
+    "limited": " This is the cheapest threshold that will keep the limit.",
     "averaged": " This is break-even at the average amount, since a row's own is not known beforehand.",
     "corrected": " This is break-even after correcting the probabilities on the rows for choosing.",
 }
@@ -76,8 +78,14 @@ def stated_prices(study: Study) -> str:
         return ""
     if not is_given:
         return "no prices were given, so a miss and a false alarm each cost 1"
-    miss, false_yes = (study.names.price(key, study.costs) for key in ("miss", "false_yes"))
+    sides = {key: config.cost.side(key) for key in RIGHT_ANSWERS}
+    miss, false_yes = (study.names.stated(side.wrong, side.wrong_times) for side in sides.values())
     stated = f"a miss costs {miss}, a false alarm {false_yes}"
+    for key, side in sides.items():
+        if side.has_right_price:
+            is_gain = side.right_number < 0 or (isinstance(side.right, str) and side.right_times < 0)
+            price = study.names.stated(side.right, -side.right_times if is_gain else side.right_times)
+            stated += f", {RIGHT_ANSWERS[key]} {'gains ' if is_gain else ''}{price}"
     if steps := " or ".join(map(money, sorted(set(study.evaluator.steps) - {0}))):
         which = "every sum" if study.evaluation.exact else "every sum but the bills at these prices"
         stated += f" · to keep single amounts private, {which} is rounded to {steps}"
@@ -142,8 +150,8 @@ def published_columns(study: Study) -> str:
     parts = {
         "a few mistakes (row number and these columns):": names("actual", "predicted", "show"),
         "totals by": names("slices", "time"),
-        "sums of": names("cost.miss", "cost.false_yes", "count"),
-        "only the names of": names("features", "group"),
+        "sums of": names("cost.miss", "cost.false_yes", "cost.caught", "cost.true_no", "count"),
+        "only the names of": names("features", "group", "probabilities"),
     }
     return "; ".join(f"{how} {which}" for how, which in parts.items() if which)
 

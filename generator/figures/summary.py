@@ -1,8 +1,9 @@
 """The verdict as plain text, for a terminal."""
 
 from generator.figures.binary.matrix import matrix
+from generator.figures.binary.other_rules import limit
 from generator.figures.classes.matrix import heatmap
-from generator.figures.common import decision, verdict
+from generator.figures.common import decision, lately, verdict
 from generator.figures.facts import stated_prices
 from generator.figures.figure import Figure, Text, WordedMatrix
 from generator.pipeline.study import Scored, Study
@@ -18,12 +19,15 @@ def one_line(study: Study, words: Words) -> str:
     verdicts: str = evaluation.verdict.outcome
     if in_use := evaluation.verdict_in_use:
         verdicts = f"{in_use.outcome} against the one in use, {verdicts} against no model"
-    return f"{advice(study, words)} Verdict at 95%: {verdicts}."
+    over = ", over the whole period" if study.has_stopped_paying else ""
+    return f"{advice(study, words)} Verdict at 95%{over}: {verdicts}."
 
 
 def advice(study: Study, words: Words) -> str:
     if not isinstance(study, Scored):
         return "There is nothing to score yet."
+    if study.has_stopped_paying:
+        return f"{lately.alarm(study)}. {lately.for_now(study)}"
     evaluation = study.evaluation
     chance = odds(evaluation.decision.chance)
     return f"{decision.headline(study, evaluation)} ({chance}). {decision.risk(words, evaluation)}"
@@ -42,7 +46,8 @@ def in_full(study: Study, words: Words) -> list[str]:
     if not isinstance(study, Scored):
         return [rows_line(study), *_lines(verdict.nothing_yet(study))]
     counts = matrix(study, words) if study.cases.is_yes_no else heatmap(study, words)
-    figures = [decision.decision(study, words), counts, verdict.against(study, words), verdict.verdict(study, words)]
+    figures = [lately.stopped_paying(study, words), decision.decision(study, words), counts, limit(study, words)]
+    figures += [verdict.against(study, words), verdict.verdict(study, words)]
     return [
         rows_line(study),
         sentence(stated_prices(study)) + ".",

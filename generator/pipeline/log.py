@@ -1,11 +1,12 @@
-"""The further analyses of a log, about the person who keeps it."""
+"""The further analyses of a log: retuning the predictor in use, and what it says about a person who keeps it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from generator.cases import Folds, Level
 from generator.config.schema import LogConfig
+from generator.evaluation.analyses.other_rules import Retuning, retuning
 from generator.evaluation.analyses.personal import Misjudged, Progress, Said, chances_said, misjudged, progress
 from generator.evaluation.planning import RuleSettings, plan
 from generator.evaluation.policies import Rule
@@ -16,7 +17,17 @@ from generator.pipeline.study import Scored
 class LogStudy(Scored):
     @property
     def analyses(self) -> dict[str, Any]:
-        return super().analyses | {name: getattr(self, name) for name in ("progress", "chances_said", "misjudged")}
+        return super().analyses | {
+            name: getattr(self, name) for name in ("retuning", "progress", "chances_said", "misjudged")
+        }
+
+    @cached_property
+    def retuning(self) -> Retuning | None:
+        name, settings = self.evaluation.in_use, self.settings
+        if name is None or self.evaluation[name].rule.method != "fixed":
+            return None
+        retuned = self.replanned(name, replace(settings, threshold=None, own={}))
+        return retuning(retuned, name, self.evaluation[name].rule)
 
     @cached_property
     def progress(self) -> Progress | None:

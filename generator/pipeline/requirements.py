@@ -1,10 +1,14 @@
-"""Holds a study to the limits in its `require` table. A likely leak fails with or without them."""
+"""Holds a study to its `require` table.
+
+A likely leak, a broken limit and a predictor that has stopped paying fail with or without one.
+"""
 
 from dataclasses import dataclass
 
 from generator.errors import listed, setting
 from generator.evaluation.verdict import Verdict
 from generator.pipeline.study import Scored, Study
+from generator.wording.limits import limit_value
 
 
 @dataclass(frozen=True)
@@ -16,12 +20,26 @@ class Finding:
 
 def check(study: Study) -> list[Finding]:
     findings = _limits(study)
+    if isinstance(study, Scored):
+        findings += _as_it_runs(study)
     if leaks := study.dataset.leaks:
         detail = (
             f"the outcome is given away by {listed(leaks)}. Leave a leak out of `features`; "
             f"clear a feature that is none with {setting('known_beforehand', leaks)}"
         )
         findings.append(Finding("leak", False, detail))
+    return findings
+
+
+def _as_it_runs(study: Scored) -> list[Finding]:
+    findings = []
+    if (lately := study.lately) and lately.has_stopped_paying and study.dataset.config.require.pays_lately:
+        detail = f"it has stopped paying since {lately.start}: {_described(lately.recent.verdict)}"
+        findings.append(Finding("pays_lately", False, detail))
+    if limit := study.limit_kept:
+        did = limit_value(limit.name, limit.reached, study.words, study.cases.size)
+        detail = f"{study.evaluation.shown} {did}; the limit is {limit.wanted:g}"
+        findings.append(Finding(limit.name, not limit.is_clearly_broken, detail))
     return findings
 
 

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from generator.evaluation.costs import Costs
-from generator.evaluation.evaluator import PICKED_IN_ROUNDS
+from generator.evaluation.evaluator import PICKED_IN_ROUNDS, Evaluation
 from generator.evaluation.ranking import AtThreshold
 from generator.evaluation.uncertainty.estimate import Estimate, Why
 from generator.evaluation.verdict import Verdict
+from generator.pipeline.deciding import described
 from generator.pipeline.study import Scored, Study
 from generator.wording.reasons import reason
 
@@ -35,7 +36,10 @@ def results(study: Study) -> dict[str, Any]:
         "predictors": {name: _score(study, name) for name in evaluation.predictors},
         "baselines": {name: _score(study, name) for name in evaluation.baselines},
         "scored": _scored(study),
-        "decision": vars(evaluation.decision) | {"is_settled": evaluation.is_settled},
+        "decision": _decision(evaluation),
+        "rule": described(study),
+        "limit": study.limit_kept,
+        "lately": _lately(study),
         "verdict": evaluation.verdict,
         "picked_in_rounds": evaluation.picked_in_rounds and evaluation.cost(PICKED_IN_ROUNDS),
         "controls": {name: _score(study, name) for name in evaluation.shown_controls},
@@ -71,6 +75,22 @@ def plain(value: Any) -> Any:
     return plain(vars(value)) if is_dataclass(value) else value
 
 
+def _decision(evaluation: Evaluation) -> dict[str, Any]:
+    return vars(evaluation.decision) | {"is_settled": evaluation.is_settled}
+
+
+def _lately(study: Scored) -> dict[str, Any] | None:
+    if (found := study.lately) is None:
+        return None
+    return {
+        "from": found.start,
+        "rows": found.recent.cases.size,
+        "verdict": found.recent.verdict,
+        "decision": _decision(found.recent),
+        "has_stopped_paying": found.has_stopped_paying,
+    }
+
+
 def _score(study: Scored, name: str) -> dict[str, Any]:
     evaluation, answers = study.evaluation, study.evaluation[name]
     others = [other for other in (*evaluation.baselines, *evaluation.predictors) if other != name]
@@ -83,6 +103,10 @@ def _score(study: Scored, name: str) -> dict[str, Any]:
         "savings": {other: evaluation.saving(name, other) for other in others},
         "metrics": study.metrics(name),
     }
+    if study.perfect_bill is not None:
+        score["whole_bill"] = study.perfect_bill + evaluation.bill(name)
+    if study.settings.limit:
+        score["breaks_limit"] = name in evaluation.ruled_out
     if name in evaluation.predictors:
         score["all_rows"] = {"matrix": _matrix(study.whole, name), "cost": study.whole.evaluation.bill(name)}
     return score

@@ -14,6 +14,7 @@ from generator.datasets.dataset import Dataset
 from generator.errors import InputError, listed, quoted, setting, suggestion
 from generator.evaluation.costs import Costs
 from generator.evaluation.evaluator import Evaluator
+from generator.evaluation.limits import Limit, Limited
 from generator.evaluation.planning import RuleSettings, amounts_known_beforehand, plan, plan_log
 from generator.evaluation.policies import rounded
 from generator.pipeline.log import LogStudy
@@ -35,6 +36,7 @@ def run(
     costs, settings = _costs(config, dataset.classes), _settings(dataset)
     _check_thresholds(dataset, settings)
     evaluator = _evaluator(dataset, settings)
+    _check_limit(dataset, evaluator)
     lost = "lay across the cut, being undated or in a group that continues after it"
     account, hints = dataset.account.without(evaluator.folds.lost, lost), dataset.hints + _hints(dataset, settings)
     dataset = replace(dataset, account=account, hints=hints)
@@ -62,7 +64,35 @@ def _settings(dataset: Dataset) -> RuleSettings:
     ):
         own = {name: "break-even" for name in predictors if dataset.scales[name] == "probability"} | own
     candidates = tuple(sorted(set(map(rounded, config.thresholds))))
-    return RuleSettings(threshold, candidates, _in_use(config, predictors), own)
+    return RuleSettings(threshold, candidates, _in_use(config, predictors), own, _limit(dataset))
+
+
+def _limit(dataset: Dataset) -> Limit | None:
+    if (given := getattr(dataset.config, "limit", None)) is None:
+        return None
+    ((name, wanted),) = given.model_dump(exclude_none=True).items()
+    if name != "max_alarms_per_day":
+        return Limit(name, wanted)
+    if not (dataset.log and dataset.log.cases_a_day):
+        raise InputError(
+            f"limit.max_alarms_per_day needs a log with dates. Name them with {setting('time', 'COLUMN')}, "
+            "or use max_alarm_share."
+        )
+    return Limit(name, wanted, dataset.log.cases_a_day)
+
+
+def _check_limit(dataset: Dataset, evaluator: Evaluator) -> None:
+    limit, cases = evaluator.limit, evaluator.folds.choosing
+    limited = [policy for policy in evaluator.policies.values() if isinstance(policy, Limited)]
+    if limit is None or not limited or any(limit.safe(policy.ranking) for policy in limited):
+        return
+    needed, (has, what) = limit.needed(cases), (cases.yeses, "yeses") if limit.is_floor else (cases.size, "cases")
+    opening = f"limit.{limit.name}: to keep {limit.wanted:g} on new cases, 19 times in 20,"
+    if has >= needed:
+        raise InputError(f"{opening} no threshold is precise enough on these scores. Lower the limit.")
+    where = "the log has" if cases.size == dataset.cases.size else "the rows for choosing have"
+    grouped = "" if cases.groups is None else " in groups of this size"
+    raise InputError(f"{opening} takes {needed:,} {what}{grouped}, and {where} {has:,}. Add rows, or loosen the limit.")
 
 
 def _evaluator(dataset: Dataset, settings: RuleSettings) -> Evaluator:

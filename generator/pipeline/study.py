@@ -4,15 +4,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Self
 
+import numpy as np
+
 from generator.cases import Cases, Folds, Scale
+from generator.config.schema import Cost
 from generator.datasets.dataset import Dataset
 from generator.evaluation import planning, ranking_metrics
 from generator.evaluation.analyses.calibration import Calibration, Faults, calibration, faults
 from generator.evaluation.analyses.classes import ByClass, by_class
 from generator.evaluation.analyses.curves import Curves, DecisionCurve, curves, decision_curve
 from generator.evaluation.analyses.disagreement import Disagreement, disagreement
-from generator.evaluation.analyses.drift import Timeline, over_time
+from generator.evaluation.analyses.drift import Periods, Timeline, over_time, periods
+from generator.evaluation.analyses.lately import Lately, lately
 from generator.evaluation.analyses.mistakes import Evidence, Mistake, examples
+from generator.evaluation.analyses.other_rules import LimitKept, limit_kept
 from generator.evaluation.analyses.prices import PriceMap, price_map
 from generator.evaluation.analyses.scores import Spread, near_threshold, spread
 from generator.evaluation.analyses.slices import Slices
@@ -24,9 +29,10 @@ from generator.evaluation.losses import Losses
 from generator.evaluation.metrics import METRICS, metric
 from generator.evaluation.planning import RuleSettings
 from generator.evaluation.policies import Fixed, Policy
-from generator.evaluation.privacy import EXACT, steps_for
+from generator.evaluation.privacy import EXACT, rounded_to, steps_for
 from generator.evaluation.ranking import AtThreshold, Ranking
 from generator.evaluation.uncertainty.estimate import Estimate
+from generator.evaluation.uncertainty.tally import sums
 from generator.pipeline.slicing import sliced
 from generator.wording.names import Names
 from generator.wording.words import Words
@@ -124,7 +130,10 @@ class Scored(Study):
             rankings = [self.evaluator.ranking(name, choosing) for choosing in (False, True)]
             return shortest_equal(threshold, [*rankings, self.whole.evaluator.ranking(name)])
 
-        return Names(self.dataset, self.words, next(iter(self.evaluation.baselines.values())).rule.answer, shorten)
+        in_use, cheapest = self.evaluation.in_use, next(iter(self.evaluation.baselines.values()))
+        rules = {name: each.rule for name, each in self.evaluation.predictors.items() if name == in_use}
+        running = {name: rule.threshold or 0.0 for name, rule in rules.items() if rule.method == "fixed"}
+        return Names(self.dataset, self.words, cheapest.rule.answer, shorten, running)
 
     def metrics(self, name: str) -> dict[str, Estimate]:
         if ("metrics", name) not in self._found:
@@ -197,11 +206,66 @@ class Scored(Study):
 
     @cached_property
     def over_time(self) -> Timeline | None:
-        return over_time(self.losses, self.dataset.series.period if self.dataset.series else "day")
+        return over_time(self.losses, self._periods)
+
+    @cached_property
+    def _periods(self) -> Periods | None:
+        return periods(self.cases, self.dataset.series.period if self.dataset.series else "day")
+
+    @cached_property
+    def lately(self) -> Lately | None:
+        config = self.dataset.config
+        # A series' latest period is one shock, which no test can tell from a lasting change.
+        return None if config.kind == "series" else lately(self.evaluation, self._periods, config.recent)
+
+    @property
+    def has_stopped_paying(self) -> bool:
+        return self.lately is not None and self.lately.has_stopped_paying
+
+    @property
+    def advised(self) -> str:
+        """The predictor or baseline that the brief leads with."""
+        return (self.lately.recent if self.lately and self.has_stopped_paying else self.evaluation).decision.use
+
+    @cached_property
+    def limit_kept(self) -> LimitKept | None:
+        if (limit := self.settings.limit) is None:
+            return None
+        name = self.evaluation.shown
+        free = self.replanned(name, replace(self.settings, limit=None))[name]
+        return limit_kept(limit, self.evaluation, name, free)
+
+    def is_retuned(self, name: str) -> bool:
+        """Whether a log's predictor got a threshold from us, where the author did not say which it has."""
+        is_open = self.settings.threshold_of(name) is None and self.dataset.scales[name] != "answers"
+        return is_open and not self.dataset.models
+
+    def replanned(self, name: str, settings: RuleSettings) -> Evaluation:
+        """One predictor under other settings. It is scored on the same cases, unless it needs some to choose on."""
+        scales, settings = {name: self.dataset.scales[name]}, replace(settings, in_use=None)
+        if self.folds.is_held_out or self.folds.test is None:
+            evaluator = planning.plan(self.folds, scales, settings)
+        else:
+            evaluator = planning.plan_log(self.cases, scales, settings)
+        return replace(evaluator, steps=self.evaluator.steps).at(self.costs)
+
+    @cached_property
+    def perfect_bill(self) -> float | None:
+        """What even perfect answers would cost, where right answers have a price."""
+        cost, cases = self.dataset.config.cost, self.cases
+        sides = [cost.side("false_yes"), cost.side("miss")] if isinstance(cost, Cost) else []
+        if not any(side.has_right_price for side in sides):
+            return None
+        total = sides[0].right_number * (cases.size - cases.yeses) + sides[1].right_number * cases.yeses
+        if cases.right_amount is None:
+            return total
+        # On a site it is rounded where the bills are.
+        amounts = sums(cases.actual, cases.times_count(cases.right_amount), 2)
+        return total + float(rounded_to(amounts, np.array(self.evaluation.best.tallier.steps)).sum())
 
     @property
     def is_worsening(self) -> bool:
-        return self.over_time is not None and self.over_time.drift.above_zero
+        return self.has_stopped_paying or (self.over_time is not None and self.over_time.drift.above_zero)
 
     @cached_property
     def price_map(self) -> PriceMap | None:

@@ -7,6 +7,8 @@ from generator.wording.names import Names
 def course(names: Names, evaluation: Evaluation, name: str) -> str:
     """What to do, as an order."""
     words = names.words
+    if name in evaluation.predictors and evaluation[name].rule.kind == "cheapest":
+        return "give the answer with the lowest expected cost"
     if name in evaluation.predictors:
         verb = {None: "follow", name: "keep"}.get(evaluation.in_use, "switch to")
         return f"{verb} {names.who(name)}"

@@ -2,13 +2,17 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from generator.config.schema import Cost
+from generator.datasets.class_chances import CHEAPEST, LIKELIEST
 from generator.datasets.dataset import Dataset
 from generator.evaluation.costs import Costs
 from generator.evaluation.policies import Rule
 from generator.wording.formats import exact, named, sentence
 from generator.wording.words import Words
+
+RIGHT_ANSWERS = {"miss": "a catch", "false_yes": "a correct no"}
 
 
 @dataclass(frozen=True)
@@ -19,12 +23,18 @@ class Names:
     cheapest_class: int
     # Gives a predictor's threshold with as few digits as change no count.
     shorten: Callable[[float, str], float]
+    # The threshold at which the predictor in use really runs.
+    running: dict[str, float] = field(default_factory=dict)
 
-    def who(self, name: str) -> str:
+    def who(self, name: str, with_threshold: bool = True) -> str:
         """A predictor or baseline, as the subject of a sentence."""
         dataset, words = self.dataset, self.words
         if name in dataset.scales and words.is_personal:
             return "your judgement"
+        if name in (CHEAPEST, LIKELIEST) and "probabilities" in dataset.columns:
+            return "the cheapest answer" if name == CHEAPEST else "the likeliest class"
+        if name in self.running and with_threshold:
+            return f"{self.who(name, False)} at {exact(self.running[name])}"
         if name in dataset.scales and len(dataset.scales) == 1:
             return "the model" if dataset.models else "the prediction"
         if name in dataset.scales:
@@ -42,6 +52,8 @@ class Names:
     def label(self, name: str) -> str:
         """The same, as the heading of a row."""
         has_own_name = name in self.dataset.scales and (self.dataset.models or len(self.dataset.scales) > 1)
+        if name in (CHEAPEST, LIKELIEST):
+            return sentence(name)
         return name if has_own_name else sentence(self.who(name))
 
     def threshold(self, value: float, name: str) -> str:
@@ -73,8 +85,33 @@ class Names:
         return bool(self.dataset.log and self.dataset.log.notations[name].is_turned)
 
     def price(self, key: str, costs: Costs) -> str:
-        """The price of a "miss" or of a "false_yes"."""
-        amount, column = getattr(costs, key), self.dataset.columns.get(f"cost.{key}")
-        if column is None:
+        """What a "miss" or a "false_yes" costs beyond the right answer."""
+        amount, per_row = getattr(costs, key), self.amount(key)
+        if not per_row:
             return self.words.money(amount, exact(amount))
-        return f"its {named(str(column))}" if amount == 1 else f"{exact(amount)} × its {named(str(column))}"
+        return per_row if amount == 1 else f"{exact(amount)} × {per_row}"
+
+    def amount(self, key: str) -> str:
+        """What that price multiplies, where it differs from row to row."""
+        side = self._cost.side(key)
+        if not side.columns:
+            return ""
+        if not side.has_right_price:
+            return self.stated(side.wrong, 1)
+        return f"({self.stated(side.wrong, side.wrong_times)} − {self.stated(side.right, side.right_times)})"
+
+    def stated(self, price: float | str, times: float) -> str:
+        """One of the four prices, as the config gives it."""
+        if not isinstance(price, str):
+            return self.words.money(price * times, exact(abs(price * times)))
+        return f"its {named(price)}" if times == 1 else f"{exact(times)} × its {named(price)}"
+
+    def beyond(self, key: str) -> str:
+        """What follows that price, where the right answer is not free."""
+        side = self._cost.side(key)
+        return f" more than {RIGHT_ANSWERS[key]}" if side.has_right_price and not side.columns else ""
+
+    @property
+    def _cost(self) -> Cost:
+        assert isinstance(self.dataset.config.cost, Cost)
+        return self.dataset.config.cost

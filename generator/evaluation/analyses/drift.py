@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from generator.cases import Cases, Codes
 from generator.evaluation.analyses.slices import FEWEST_CASES, Part, Split
 from generator.evaluation.losses import Losses
 from generator.evaluation.uncertainty.estimate import Estimate
@@ -24,8 +25,24 @@ class Timeline:
     drift: Estimate
 
 
-def over_time(losses: Losses, finest: str = "day") -> Timeline | None:
-    cases = losses.tallier.cases
+@dataclass(frozen=True)
+class Periods:
+    unit: str
+    spans: list[tuple[np.datetime64, np.datetime64]]
+    # Each row's period. Rows with no date come after the last.
+    codes: Codes
+
+
+def over_time(losses: Losses, found: Periods | None) -> Timeline | None:
+    if found is None:
+        return None
+    count = len(found.spans)
+    split = Split(losses, losses.by_part(found.codes, count + 1))
+    parts = [split.part(index, str(first)) for index, (first, _) in enumerate(found.spans)]
+    return Timeline(found.unit, found.spans, parts, split.excess(list(range(count // 2, count))))
+
+
+def periods(cases: Cases, finest: str = "day") -> Periods | None:
     if cases.time is None or not (dated := ~np.isnat(cases.time)).any():
         return None
     first, days, per_day = cases.days
@@ -43,13 +60,11 @@ def over_time(losses: Losses, finest: str = "day") -> Timeline | None:
         return None
     parts = np.full(len(cases), count, np.uint8)
     parts[dated] = period_of.astype(np.uint8)[units - units[0]][days]
-    split = Split(losses, losses.by_part(parts, count + 1))
     starts = ((np.arange(len(per_unit)) + units[0]) * length - shift).astype(f"datetime64[{base}]")
     spans = [
         (inside[0], inside[-1]) for inside in (starts[(period_of == index) & (per_unit > 0)] for index in range(count))
     ]
-    drift = split.excess(list(range(count // 2, count)))
-    return Timeline(unit, spans, [split.part(index, str(spans[index][0])) for index in range(count)], drift)
+    return Periods(unit, spans, parts)
 
 
 def _joined(sizes: NDArray[np.float64], least: float) -> NDArray[np.intp]:

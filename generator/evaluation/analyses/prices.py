@@ -37,17 +37,17 @@ def price_map(evaluator: Evaluator, costs: Costs) -> PriceMap:
         return max(evaluation[_cheapest(evaluation)].bill(true.costs) - true.bill(_cheapest(true)), 0.0)
 
     stops = [_at_price(evaluator.at(each)) for each in costs.stops(as_multiples=not is_flat)]
-    crossings = (counts.fp / counts.tp, counts.tn / counts.fn) if is_flat and all(counts) else None
+    crossings = (
+        (counts.fp / counts.tp, counts.tn / counts.fn) if is_flat and all(counts) and not evaluator.limit else None
+    )
     half, double = (evaluator.at(costs.with_miss(costs.miss * factor)).decision.use for factor in (0.5, 2))
     return PriceMap(stops, crossings, regret(0.5), regret(2), half, double, _metric_to_watch(evaluation))
 
 
 def _cheapest(evaluation: Evaluation) -> str:
     """Picking among the other predictors here would be hindsight. A tie goes to the rule that asks for less."""
-    return min(
-        [*evaluation.baselines, *evaluation.controls, *filter(None, [evaluation.in_use]), evaluation.chosen],
-        key=evaluation.bill,
-    )
+    names = [*evaluation.baselines, *evaluation.controls, *filter(None, [evaluation.in_use]), evaluation.chosen]
+    return min(evaluation.allowed(names), key=evaluation.bill)
 
 
 def _at_price(evaluation: Evaluation) -> AtPrice:

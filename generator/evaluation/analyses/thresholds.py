@@ -91,7 +91,7 @@ def _coarse_grid(ranking: Ranking, scale: Scale, about: int, chosen: float | Non
 def _about_as_cheap(sweep: Sweep, costs: Costs) -> tuple[float, float]:
     """The unbroken run of thresholds around the cheapest whose bills are within 5% of its bill."""
     bills, best = sweep.bills(costs), sweep.cheapest(costs)
-    dear = np.flatnonzero(bills > bills[best] * (1 + _ABOUT_AS_CHEAP))
+    dear = np.flatnonzero(bills > bills[best] + abs(bills[best]) * _ABOUT_AS_CHEAP)
     first, last = dear[dear < best].max(initial=-1) + 1, dear[dear > best].min(initial=len(bills)) - 1
     return float(sweep.thresholds[first]), float(sweep.thresholds[last])
 

@@ -8,7 +8,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from generator.cases import Floats
+from generator.cases import Flags, Floats
 from generator.evaluation.uncertainty.estimate import TAIL, Estimate, Why
 from generator.evaluation.uncertainty.tally import Grouping, Tally
 
@@ -88,13 +88,20 @@ def wilson(value: float, cases: float, critical: float) -> tuple[float, float]:
 
 def _rests_on_few_rows(tally: Tally, prices: Floats) -> bool:
     """True when one row's amount makes over half of the sum, or up to three make nearly all of it."""
-    uneven = (_spread(tally) > 1e-9) | ((tally.counts == 1) & ~np.isclose(tally.amounts, tally.unseen))
-    return bool(np.sqrt((prices**2 * tally.squares)[uneven].sum()) > np.abs(prices) @ tally.amounts / 2)
+    uneven = (
+        (_spread(tally) > 1e-9) | _is_mixed(tally) | ((tally.counts == 1) & ~np.isclose(tally.amounts, tally.unseen))
+    )
+    return bool(np.sqrt((prices**2 * tally.squares)[uneven].sum()) > np.abs(prices) @ np.abs(tally.amounts) / 2)
+
+
+def _is_mixed(tally: Tally) -> Flags:
+    """Where a catch has a price, missing a small yes can be a gain. In these cells that may outweigh the losses."""
+    return np.asarray((tally.amounts < 0) | (tally.squares > tally.amounts**2 * (1 + 1e-9)))
 
 
 def _spread(tally: Tally) -> Floats:
     """The squared coefficient of variation of the amounts within each cell."""
-    seen = tally.amounts > 0
+    seen = (tally.amounts > 0) & ~_is_mixed(tally)
     return np.maximum(np.where(seen, tally.squares * tally.counts / np.where(seen, tally.amounts, 1) ** 2 - 1, 0), 0)
 
 
@@ -137,6 +144,9 @@ def _draw_seen(tally: Tally, clumps: Floats, draws: int) -> tuple[Floats, Floats
             # The cell's mean amount is itself uncertain, and more likely too low than too high.
             variance = math.log1p(spread / shapes[cell])
             amounts[cell] *= np.exp(math.sqrt(variance) * _normals(cell, draws))
+    for mixed in np.flatnonzero(_is_mixed(tally)).tolist():
+        within = max(tally.squares[mixed] - tally.amounts[mixed] ** 2 / tally.counts[mixed], 0)
+        amounts[mixed] += math.sqrt(within * clumps[mixed]) * _normals(mixed, draws)
     return counts, amounts
 
 

@@ -114,7 +114,7 @@ class Tallier:
             if amount is not None:
                 own = which & (cases.actual == outcome)
                 pools = [own] if cases.size_of(own) >= _FEW_AMOUNTS else [own, which & ~np.isnan(amount)]
-                likely[outcome] = max(size_weighted_mean(amount[pool], cases.counts[pool]) for pool in pools)
+                likely[outcome] = max(size_weighted_mean(np.abs(amount[pool]), cases.counts[pool]) for pool in pools)
         return rounded_to(likely, np.array(self.steps))
 
     def tally(self, cells: Codes, unseen: Floats, amounts: Floats | None) -> Tally:
@@ -123,7 +123,7 @@ class Tallier:
             return exact
         holds_yeses = sums(cells[self.cases.actual], None, len(unseen)) > 0
         rounded = rounded_to(exact.amounts, np.where(holds_yeses, self.steps[1], self.steps[0]))
-        growth = rounded / np.where(exact.amounts > 0, exact.amounts, 1)
+        growth = rounded / np.where(exact.amounts != 0, exact.amounts, 1)
         return replace(exact, amounts=rounded, squares=exact.squares * growth**2)
 
     def _exact_tally(self, cells: Codes, unseen: Floats, amounts: Floats | None) -> Tally:

@@ -29,7 +29,18 @@ def matrix(study: Scored, words: Words, evaluation: Evaluation | None = None) ->
         groups = [(cell.key, count, cell.words) for cell, count in zip(worded.cells, counts, strict=True) if count]
         body.append(Icons(groups[::-1]))
     title = found(counts, words, _subject(study, evaluation))
-    return Figure("matrix", title, [*body, *_how_scored(study)], bill_line(counts, *bills, words))
+    cost = bill_line(counts, *bills, words)
+    if (perfect := study.perfect_bill) is not None:
+        whole = perfect + sum(bills)
+        what = "net gain" if whole < 0 else "whole bill"
+        cost += f" {_even_perfect(words, perfect)}, so the {what} is {words.money(abs(whole))}."
+    return Figure("matrix", title, [*body, *_how_scored(study)], cost)
+
+
+def _even_perfect(words: Words, perfect: float) -> str:
+    if perfect < 0:
+        return f"Perfect answers would gain {words.money(-perfect)}"
+    return f"Even perfect answers would cost {words.money(perfect)}"
 
 
 def matrix_with_blanks(study: Scored, evaluation: Evaluation) -> Figure:
@@ -46,6 +57,8 @@ def matrix_with_blanks(study: Scored, evaluation: Evaluation) -> Figure:
     who, whose = _subject(study, evaluation), "your" if words.is_personal else "its"
     title = f"{who} found ⟦tp⟧ of the {number(counts.yeses)} that turned out {words.yes}"
     cost = f"{sentence(whose)} misses cost ⟦$missed⟧ and {whose} false alarms ⟦$false⟧: ⟦$bill⟧ in all."
+    if (perfect := study.perfect_bill) is not None:
+        cost += f" {_even_perfect(words, perfect)}."
     body: list[Block] = [blank, *_how_scored(study)]
     if evaluation[evaluation.shown].rule.kind != "answers":
         body.append(Text("⟦rule_note⟧", "note"))
@@ -110,7 +123,7 @@ def worded_matrix(study: Scored, counts: Matrix, false_bill: float, miss_bill: f
 
 
 def _priced(study: Scored, key: str, price: str, bill: str) -> str:
-    return f"costing {bill}" if f"cost.{key}" in study.dataset.columns else f"× {price} = {bill}"
+    return f"costing {bill}" if study.dataset.price_columns(key) else f"× {price} = {bill}"
 
 
 def bill_line(counts: Matrix, false_bill: float, miss_bill: float, words: Words) -> str:

@@ -11,7 +11,7 @@ from generator.figures.binary.matrix import matrix, matrix_with_blanks
 from generator.figures.common.decision import compared, decision, decision_with_blanks
 from generator.figures.figure import Control, PriceField, Stop, TypedPrices
 from generator.pipeline.study import Scored
-from generator.wording.formats import exact, named, sentence
+from generator.wording.formats import exact, sentence
 from generator.wording.words import Words
 
 # Where the advice changes more often than this, it flickers around a tie, and the stops describe it well enough.
@@ -37,7 +37,7 @@ def price_control(study: Scored, words: Words) -> Control:
 
 def _label(study: Scored, costs: Costs) -> str:
     if costs.false_yes == study.costs.false_yes:
-        return study.names.price("miss", costs)
+        return study.names.price("miss", costs) + study.names.beyond("miss")
     return f"{study.names.price('miss', costs)}, and a false alarm {study.names.price('false_yes', costs)}"
 
 
@@ -64,11 +64,8 @@ def _typed(study: Scored, stops: list[Evaluation]) -> TypedPrices | None:
         return [view, rule, *shown.matrix, *bills]
 
     runs = [(same, [at.costs.miss for at in run]) for same, run in groupby(grid, row)]
-    column = study.dataset.columns.get("cost.miss")
-    before, after = study.words.money.around
-    field = PriceField(
-        "miss", "A miss costs", study.costs.miss, *(("", f"× its {named(str(column))}") if column else (before, after))
-    )
+    before, after = ("", f"× {amount}") if (amount := study.names.amount("miss")) else study.words.money.around
+    field = PriceField("miss", "A miss costs", study.costs.miss, before, f"{after}{study.names.beyond('miss')}".strip())
     views = [[decision_with_blanks(study, each), matrix_with_blanks(study, each)] for each in computed]
     table = {
         "rows": [[run[0], run[-1], *same] for same, run in runs],

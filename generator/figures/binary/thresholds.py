@@ -19,6 +19,7 @@ _METHODS = {
         "It follows from the prices alone."
     ),
     "tuned": "This threshold was the cheapest on the {rows} used for choosing.",
+    "limited": "This is the cheapest threshold that will keep the limit on new {rows}, 19 times in 20.",
     "averaged": (
         "A row's amount is blank or 0 wherever that mistake could not happen, so it is not known beforehand. "
         "This one threshold breaks even at the average amount."
@@ -45,7 +46,8 @@ def cost_by_threshold(study: Scored, words: Words) -> Figure | Missing:
     body: list[Block] = [Text(f"{text} {why}"), _chart(study, words, sweep), _table(study, words, sweep)]
     line = f"The chosen rule costs {words.money(own)} on these {words.cases(study.folds.choosing.size)}"
     if (cheapest := sweep.cheapest).bill < own * (1 - 1e-9):
-        line += f"; with hindsight, {_label(study, cheapest.threshold)} would have cost {words.money(cheapest.bill)}"
+        how = "with hindsight and no limit" if study.settings.limit else "with hindsight"
+        line += f"; {how}, {_label(study, cheapest.threshold)} would have cost {words.money(cheapest.bill)}"
     low, high = (_label(study, end) for end in sweep.about_as_cheap)
     near = "No neighbouring threshold is" if low == high else f"Thresholds from {low} to {high} are"
     line += f". {near} within 5% of the cheapest."
@@ -54,7 +56,7 @@ def cost_by_threshold(study: Scored, words: Words) -> Figure | Missing:
         difference = f"{words.money(abs(extra))} {'more' if extra > 0 else 'less'}" if abs(extra) > 1e-9 else "the same"
         line += f" The usual 0.5 costs {difference}."
         body.append(Folded(f"The matrix at the usual 0.5, which costs {difference}", [_matrix(study, sweep.at_half)]))
-    if sweep.per_row_bill is not None and sweep.per_row_bill < own:
+    if sweep.per_row_bill is not None and not study.settings.limit and sweep.per_row_bill < own:
         how = study.names.rule(BreakEven(per_row=True).rule(study.costs), name, study.costs)
         body.append(
             Text(f"A threshold for each amount would have cost less here, {words.money(sweep.per_row_bill)}: {how}.")

@@ -47,5 +47,7 @@ def _view(study: Scored, name: str) -> Figure:
     ]
     if name == evaluation.decision.use:
         body = [how_sure(evaluation), evidence, Text("That chance was worked out at the author’s prices.", "note")]
+    if evaluation.best.rule.kind == "cheapest":
+        body.append(Text("The answers are still those that are cheapest at the author’s prices.", "note"))
     cost = "At your prices, taking the next cheapest course would have cost ⟦$gap⟧ more."
     return Figure("decision", f"Best bet: {course(study.names, evaluation, name)}", body, cost)

@@ -1,6 +1,9 @@
 """A dataset on the front page: the advice, how sure it is, and one small picture."""
 
+from dataclasses import replace
+
 from generator.figures.common.decision import compared, headline, how_sure, leak_caution, risk
+from generator.figures.common.lately import stopped_paying
 from generator.figures.common.scope import scope
 from generator.figures.common.two_bills import bill_bars
 from generator.figures.figure import Block, Figure, Table, Text
@@ -11,6 +14,8 @@ from generator.wording.words import Words
 
 
 def card(study: Scored, words: Words) -> Figure:
+    if alarm := stopped_paying(study, words):
+        return replace(alarm, id="card")
     evaluation = study.evaluation
     rows = bill_bars(study, {name: evaluation.bill(name) for name in compared(evaluation)})
     body: list[Block] = [how_sure(evaluation), Table(["Course", "Bill"], rows, "duel", caption=f"{scope(study)}:")]

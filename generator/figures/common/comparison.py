@@ -15,10 +15,11 @@ _ROWS_NAMED = 4
 
 def comparison(study: Scored, words: Words) -> Figure:
     evaluation, who, chosen = study.evaluation, study.names.who, study.chosen
-    rival, names = evaluation.verdict.against, _cheapest_first(evaluation)
+    rival, names = evaluation.verdict.against, evaluation.allowed(_cheapest_first(evaluation))
     cheapest = names[0]
     tied = [name for name in names if evaluation.bill(name) == evaluation.bill(cheapest)]
     title = f"{len(tied)} rules share the lowest bill" if tied[1:] else f"{sentence(who(cheapest))} has the lowest bill"
+    title += " within the limit" if evaluation.ruled_out else ""
     if cheapest in evaluation.predictors and cheapest != evaluation.in_use and chosen not in tied:
         title += f" here, but {who(chosen)} was picked beforehand"
     body: list[Block] = [
@@ -64,7 +65,8 @@ def bills_table(study: Scored, evaluation: Evaluation, marked: str) -> Table:
             counts = evaluation[name].matrix
             mistakes = f"{words.misses(counts.fn)}, {words.false_alarms(counts.fp)}"
             does = Cell(f"{number(counts.alarms)} in {number(size)}", mistakes)
-        label = Cell(study.names.label(name), "in use" if name == evaluation.in_use else "")
+        notes = {"in use": name == evaluation.in_use, "breaks the limit": name in evaluation.ruled_out}
+        label = Cell(study.names.label(name), ", ".join(note for note, applies in notes.items() if applies))
         bar = ranged_bar(cost, top, words, "bill" if name in evaluation.predictors else "quiet")
         rows.append([label, bar, Cell(words.money(saving.number), words.money.span(saving)) if saving else "–", does])
     headers = ["Rule", "Bill", "Saving", "Alarms raised" if study.cases.is_yes_no else "Mistakes"]

@@ -16,7 +16,7 @@ def decision(study: Scored, words: Words, evaluation: Evaluation | None = None) 
     evaluation = evaluation or study.evaluation
     found, rule = evaluation.decision, evaluation[evaluation.decision.use].rule
     body: list[Block] = []
-    if found.use in evaluation.predictors and rule.kind != "answers":
+    if found.use in evaluation.predictors and rule.kind not in ("answers", "cheapest"):
         body.append(Text(f"{sentence(study.names.rule(rule, found.use, evaluation.costs))}.", "advice"))
     bills = (words.money(evaluation.bill(name)) for name in compared(evaluation))
     body += [how_sure(evaluation), Text(_evidence(study, evaluation, *bills)), *cautions(study, evaluation)]
@@ -28,7 +28,7 @@ def decision(study: Scored, words: Words, evaluation: Evaluation | None = None) 
 
 def decision_with_blanks(study: Scored, evaluation: Evaluation) -> Figure:
     """For prices near this evaluation's."""
-    use, price = evaluation.decision.use, study.names.price("miss", evaluation.costs)
+    price = study.names.price("miss", evaluation.costs)
     note = Text(f"The chance and the risk are those of the nearest computed price, {price}.", "note")
     body = [
         Text("⟦rule⟧", "advice"),
@@ -36,7 +36,7 @@ def decision_with_blanks(study: Scored, evaluation: Evaluation) -> Figure:
         Text(_evidence(study, evaluation, "⟦$use⟧", "⟦$other⟧")),
         note,
     ]
-    return Figure("decision", f"Best bet: {course(study.names, evaluation, use)}", body, risk(study.words, evaluation))
+    return Figure("decision", headline(study, evaluation, may_be_settled=False), body, risk(study.words, evaluation))
 
 
 def compared(evaluation: Evaluation) -> tuple[str, str]:
@@ -45,8 +45,10 @@ def compared(evaluation: Evaluation) -> tuple[str, str]:
     return use, (evaluation.in_use or evaluation.verdict.against) if use == evaluation.chosen else evaluation.chosen
 
 
-def headline(study: Scored, evaluation: Evaluation) -> str:
-    opening = "Settled" if evaluation.is_settled and not study.dataset.leaks else "Best bet"
+def headline(study: Scored, evaluation: Evaluation, may_be_settled: bool = True) -> str:
+    opening = "Settled" if may_be_settled and evaluation.is_settled and not study.dataset.leaks else "Best bet"
+    if study.has_stopped_paying:
+        opening = "Over the whole period"
     return f"{opening}: {course(study.names, evaluation, evaluation.decision.use)}"
 
 
@@ -71,12 +73,14 @@ def _evidence(study: Scored, evaluation: Evaluation, own_bill: str, other_bill: 
         f"{study.names.who(name)} {'cost' if name in evaluation.predictors else 'would have cost'}"
         for name in compared(evaluation)
     )
-    return f"{scope(study)}, {use} {own_bill}. {sentence(other)} {other_bill}."
+    # Where right answers have a price too, these bills are not all that was spent.
+    beyond = "" if study.perfect_bill is None else " in mistakes"
+    return f"{scope(study)}, {use} {own_bill}{beyond}. {sentence(other)} {other_bill}."
 
 
 def cautions(study: Scored, evaluation: Evaluation) -> list[Text]:
     found, words, who, lines = evaluation.decision, study.words, study.names.who, []
-    cheapest = min([found.use, *evaluation.predictors, *evaluation.baselines], key=evaluation.bill)
+    cheapest = min([found.use, *evaluation.allowed(evaluation.predictors), *evaluation.rivals], key=evaluation.bill)
     if found.is_near_tie and found.at_stake:
         stake = words.money.rough(found.at_stake)
         tie = f"It is a near tie with {who(found.runner_up)}."
@@ -88,7 +92,11 @@ def cautions(study: Scored, evaluation: Evaluation) -> list[Text]:
         lines.append(f"{sentence(who(cheapest))} cost less here, but {hidden}.")
     elif evaluation.cases.size < FEW_CASES and not evaluation.is_settled:
         lines.append(f"With only {words.cases(evaluation.cases.size)}, there are too few to be sure.")
-    for name in evaluation.shown_controls:
+    if (other := compared(evaluation)[1]) in evaluation.ruled_out:
+        lines.append(f"{sentence(who(other))} breaks the limit.")
+    if (in_use := evaluation.in_use) and study.is_retuned(in_use):
+        lines.append(f"Its real threshold was not given, so {who(in_use)} is scored at the best one found for it.")
+    for name in evaluation.allowed(evaluation.shown_controls):
         if evaluation.bill(name) <= evaluation.bill(found.use):
             lines.append(f"{sentence(who(name))}, with no model, cost {words.money(evaluation.bill(name))}.")
     return [*map(Text, lines), *leak_caution(study, evaluation)]

@@ -31,7 +31,7 @@ def cost_over_time(study: Scored, words: Words) -> Figure | Missing:
         f"The cost {trend} over time",
         [chart, table],
         _cost(timeline, labels, words),
-        stands_out=study.is_worsening,
+        stands_out=timeline.drift.above_zero,
     )
 
 

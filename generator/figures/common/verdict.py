@@ -49,7 +49,8 @@ def against(study: Scored, words: Words, evaluation: Evaluation | None = None) -
 def finding(study: Scored, found: Verdict) -> str:
     who, rival = sentence(study.names.who(found.predictor)), study.names.who(found.unbeaten or found.against)
     if found.outcome == "better":
-        return f"{who} is cheaper than every rule that needs no model"
+        within = " and keeps the limit" if study.settings.limit else ""
+        return f"{who} is cheaper than every rule that needs no model{within}"
     if found.outcome == "worse":
         return f"{who} costs more than {rival}"
     if found.unbeaten:
@@ -111,6 +112,7 @@ def _cost(study: Scored, words: Words, evaluation: Evaluation) -> str:
     found = evaluation.verdict
     has_control = evaluation.shown_controls
     what = "the cheaper of the two constant answers" if has_control else "the cheapest rule that needs no model"
+    what += " and keeps the limit" if study.settings.limit else ""
     return (
         f"The bill is {words.money.ranged(evaluation.cost(found.predictor))}. "
         f"Against {study.names.who(found.against)}, {what}, it {words.money.saved(found.saving)}."

@@ -1,0 +1,56 @@
+"""The latest stretch on its own. It leads the brief when the predictor has stopped paying there."""
+
+from generator.figures.common.decision import how_sure
+from generator.figures.common.two_bills import bill_bars
+from generator.figures.figure import Block, Figure, Table, Text
+from generator.pipeline.study import Scored
+from generator.wording.advice import course
+from generator.wording.formats import sentence
+from generator.wording.words import Words, moment
+
+
+def stopped_paying(study: Scored, words: Words) -> Figure | None:
+    return _figure(study, words) if study.has_stopped_paying else None
+
+
+def lately(study: Scored, words: Words) -> Figure | None:
+    return _figure(study, words) if study.lately and not study.has_stopped_paying else None
+
+
+def since(study: Scored) -> str:
+    assert study.lately
+    return f"since {moment(study.lately.start, 'day')}"
+
+
+def alarm(study: Scored) -> str:
+    assert study.lately
+    return f"{sentence(study.names.who(study.lately.predictor))} has stopped paying {since(study)}"
+
+
+def for_now(study: Scored) -> str:
+    assert study.lately
+    recent = study.lately.recent
+    if recent.decision.use == study.lately.predictor:
+        return "Find out what changed. Until then it is hardly better than no model."
+    return f"Find out what changed. Until then, {course(study.names, recent, recent.decision.use)}."
+
+
+def _figure(study: Scored, words: Words) -> Figure:
+    assert study.lately
+    recent, who = study.lately.recent, study.names.who
+    found = recent.verdict
+    bills = bill_bars(study, {name: recent.bill(name) for name in (found.predictor, found.against)})
+    table = Table(["Course", "Bill"], bills, "duel", caption=f"On the {words.cases(recent.cases.size)} {since(study)}:")
+    cost = f"Against {who(found.against)}, it {words.money.saved(found.saving)} there."
+    if study.has_stopped_paying:
+        body: list[Block] = [Text(for_now(study), "advice"), how_sure(recent), table]
+        earlier = study.evaluation.on(~study.lately.is_recent, found.predictor)
+        saved = words.money(earlier.verdict.saving.number)
+        cost += f" On the {words.cases(earlier.cases.size)} before, it saved {saved}."
+        return Figure("lately", alarm(study), body, cost, "warning")
+    how = {
+        "better": "has paid",
+        "worse": "has cost more than no model",
+        "unclear": "has neither clearly paid nor failed",
+    }
+    return Figure("lately", f"{sentence(since(study))}, {who(found.predictor)} {how[found.outcome]}", [table], cost)

@@ -1,0 +1,81 @@
+"""A predictor that has stopped paying leads the brief and fails the gate."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pytest
+from helpers import text_of, write
+from seen import assert_column, assert_says, on_page, tables
+
+from benchmarks.running import dated_log
+from generator import evaluate
+
+
+def savings(log, since):
+    """The bills from that day on: of break-even, and of the cheaper constant answer."""
+    rows = log[log.date >= np.datetime64(since)]
+    said = rows.probability >= 1 / 6
+    constant = min(5 * rows.actual.sum(), (~rows.actual).sum())
+    return len(rows), 5 * (rows.actual & ~said).sum() + (~rows.actual & said).sum(), constant
+
+
+@pytest.mark.parametrize(("keys", "days"), [({}, 181), ({}, 546), ({"recent": 30}, 181)])
+def test_a_shuffled_last_month_leads_the_brief(keys, days):
+    log = dated_log(0, 100 * days, days, broken_days=30)
+    report = evaluate(log, miss=5, threshold="break-even", **keys)
+    results, lately = report.results, report.results["lately"]
+    assert results["verdict"]["outcome"] == "better"
+    assert lately["has_stopped_paying"]
+    broke = log.date.max() - np.timedelta64(29, "D")
+    assert abs(np.datetime64(lately["from"]) - broke) <= np.timedelta64(0 if keys else 7, "D")
+    rows, own, constant = savings(log, lately["from"])
+    assert (lately["rows"], lately["verdict"]["saving"]["value"]) == (rows, constant - own)
+    assert lately["decision"]["use"] == results["rule"]["use"]
+    assert lately["decision"]["use"] == (lately["verdict"]["against"] if constant < own else "probability")
+    assert re.search('data-figure="([^"]*)"', report.html)[1] == "lately"
+    assert "Over the whole period: follow" in text_of(report.html, "decision")
+    figure = on_page("lately", report)
+    assert_column(tables(figure)[0], "Bill", [own, constant])
+    assert_says(figure.cost, abs(own - constant), len(log) - rows)
+
+
+def test_a_healthy_model_has_its_last_period_in_the_workings():
+    log = dated_log(0, 20_000, 365)
+    report = evaluate(log, miss=5)
+    lately = report.results["lately"]
+    rows, own, constant = savings(log, "2026-12-01")
+    assert (lately["from"], lately["rows"], lately["has_stopped_paying"]) == ("2026-12-01", rows, False)
+    assert (lately["verdict"]["saving"]["value"], lately["decision"]["use"]) == (constant - own, "probability")
+    assert on_page("lately", report).title == "Since 1 Dec 2026, the prediction has paid"
+
+
+@pytest.mark.parametrize("rows", [150, 2000])
+def test_a_healthy_model_is_accused_at_most_one_time_in_twenty(rows):
+    runs = (evaluate(dated_log(seed, rows, 181, skill=0.6), miss=5, threshold="break-even") for seed in range(80))
+    assert sum(run.study.has_stopped_paying for run in runs) <= 4
+
+
+def test_classes_can_stop_paying_too():
+    random = np.random.default_rng(0)
+    actual, noise = random.integers(0, 4, (2, 3000))
+    said = np.where((np.arange(3000) >= 2500) | (random.random(3000) < 0.2), noise, actual)
+    dates = np.datetime64("2026-01-01") + np.arange(3000) * 360 // 3000
+    report = evaluate({"actual": actual, "predicted": said, "date": dates}, kind="classes")
+    assert report.results["lately"]["from"] == "2026-11-01"
+    assert "has stopped paying" in text_of(report.html, "lately")
+
+
+def test_check_fails_by_default_and_the_front_page_leads_with_it(cli):
+    dated_log(0, 10_000, 181, broken_days=30).to_csv("broken.csv", index=False)
+    dated_log(0, 10_000, 181).to_csv("healthy.csv", index=False)
+    healthy, broken = (f'[datasets.{name}]\nfile = "{name}.csv"\ncost.miss = 5\n' for name in ("healthy", "broken"))
+    write("digest.toml", healthy)
+    assert cli("check").code == 0
+    write("digest.toml", healthy + broken)
+    ran = cli("check")
+    assert (ran.code, "FAIL broken: pays_lately" in ran.out) == (1, True)
+    assert "broken: The prediction has stopped paying" in cli("build").out
+    assert "has stopped paying" in text_of(Path("site/index.html").read_text(), "card")
+    write("digest.toml", f"{broken}require.pays_lately = false\n")
+    assert cli("check").code == 0
