@@ -51,6 +51,7 @@ def test_every_command_option_key_metric_and_figure_is_documented(shipped):
 
 def test_every_key_of_a_log_has_an_option():
     nested = {"cost": schema.Cost, "words": schema.WordsConfig, "require": schema.Require, "limit": schema.Limit}
+    nested["outcomes"] = schema.Outcomes
     keys = set(schema.LogConfig.model_fields) - {"file", *nested} | {
         f"{name}.{key}" for name, section in nested.items() for key in section.model_fields
     }

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 FEATURE = re.compile(r"value|change|lag[1-9]\d{0,2}|(mean|spread)([2-9]|[1-9]\d{1,2})")
 RIGHT_ANSWER = {"miss": "caught", "false_yes": "true_no"}
@@ -89,10 +98,10 @@ class PricePair:
 
 
 class Cost(Keys):
-    miss: PriceOrColumn = 1.0
-    false_yes: PriceOrColumn = 1.0
     caught: PriceOrColumn = 0.0
     true_no: PriceOrColumn = 0.0
+    miss: PriceOrColumn = 1.0
+    false_yes: PriceOrColumn = 1.0
     miss_times: Price = 1.0
     false_yes_times: Price = 1.0
     # Below 0, these turn a column of gains into prices.
@@ -105,16 +114,21 @@ class Cost(Keys):
         right = RIGHT_ANSWER[mistake]
         return PricePair(*(getattr(self, key) for key in (mistake, f"{mistake}_times", right, f"{right}_times")))
 
+    @field_validator(*RIGHT_ANSWER)
+    @classmethod
+    def _is_no_gain(cls, price: float | str, given: ValidationInfo) -> float | str:
+        if isinstance(price, float) and price < 0 and not given.data.get(RIGHT_ANSWER[str(given.field_name)]):
+            raise ValueError("a mistake can be a gain only where the right answer is a larger one")
+        return price
+
     @model_validator(mode="after")
     def _mistakes_cost(self) -> Self:
         for mistake, right in RIGHT_ANSWER.items():
             side = self.side(mistake)
             if side.has_right_price and mistake not in self.model_fields_set:
                 raise ValueError(f"{right} has a price, so give {mistake} one too, even if it is 0")
-            if side.error_price < 0 and side.has_right_price:
-                raise ValueError(f"{mistake} is cheaper than {right}, so that mistake would pay; write a gain below 0")
             if side.error_price < 0:
-                raise ValueError(f"{mistake} is negative; write a price of 0 or more, or the name of a column")
+                raise ValueError(f"{mistake} is cheaper than {right}, so that mistake would pay; write a gain below 0")
             if isinstance(side.right, str) and not side.right_times:
                 raise ValueError(f"{right}_times is 0; remove {right} instead")
         if not any(self.side(mistake).error_price for mistake in RIGHT_ANSWER):
@@ -247,7 +261,7 @@ class TrainedConfig(Keys):
 
 class LogConfig(OutcomesConfig):
     kind: Literal["log"] = "log"
-    file: Files = ""
+    file: Files | Literal[""]
     counts: Counts | None = None
     predicted: AsTexts = []
     scale: Literal["probability", "percent", "score", "value"] | None = None
@@ -267,6 +281,11 @@ class LogConfig(OutcomesConfig):
         if self.scale == "value" and self.level is None:
             raise ValueError('scale = "value" needs at_least or below, to say which values are a yes')
         return self
+
+    @model_validator(mode="before")
+    @classmethod
+    def _counts_need_no_file(cls, keys: dict[str, Any]) -> dict[str, Any]:
+        return {"file": ""} | keys if "counts" in keys else keys
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:

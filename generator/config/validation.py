@@ -18,7 +18,10 @@ _SAFE_NAME = re.compile(r"\w([\w \-]{0,78}\w)?")
 RESERVED_NAMES = ("assets", "index")
 _EXPECTED = {
     "file": "this key is required: name a file, a folder or a pattern in quotes, or give a list of them",
-    **dict.fromkeys(["miss", "false_yes", "caught", "true_no"], "write a price, or the name of a column of prices"),
+    **dict.fromkeys(
+        ["miss", "false_yes"], "write a price of 0 or more (not negative), or the name of a column of prices"
+    ),
+    **dict.fromkeys(["caught", "true_no"], "write a price (below 0 for a gain), or the name of a column of prices"),
     "scores_mean": 'write "event", "opposite" or "answer", or a table that gives one of them for each column',
     "threshold": 'write a number, "break-even" or "tuned", or a table that gives one of them for a predictor',
 }

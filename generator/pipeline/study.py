@@ -131,7 +131,7 @@ class Scored(Study):
             return shortest_equal(threshold, [*rankings, self.whole.evaluator.ranking(name)])
 
         in_use, cheapest = self.evaluation.in_use, next(iter(self.evaluation.baselines.values()))
-        rules = {name: each.rule for name, each in self.evaluation.predictors.items() if name == in_use}
+        rules = {name: self.evaluation[name].rule for name in self.settings.own if name == in_use}
         running = {name: rule.threshold or 0.0 for name, rule in rules.items() if rule.method == "fixed"}
         return Names(self.dataset, self.words, cheapest.rule.answer, shorten, running)
 

@@ -56,9 +56,10 @@ def test_report_add_and_the_api_agree_and_comments_survive(cli):
     published = results_of("site", "my-log-1")
     # A site rounds these sums, which would give single amounts away.
     for key in ("regret", "at_stake"):
-        expected["decision"][key] = float(f"{expected['decision'][key]:.1g}")
+        for decision in (expected["decision"], expected["lately"]["decision"]):
+            decision[key] = float(f"{decision[key]:.1g}")
     for results in (published, expected):
-        del results["analyses"]
+        del results["analyses"], results["lately"]["verdict"]["saving"]
         for row in chosen(results)["thresholds"]:
             del row["cost"]
     assert_same(published, expected)

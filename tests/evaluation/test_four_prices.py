@@ -115,7 +115,7 @@ def test_a_hidden_price_of_a_catch_stays_hidden():
     [
         ({"miss": 10, "caught": 50}, "miss is cheaper than caught"),
         ({"caught": 50}, "give miss one too"),
-        ({"miss": -1}, "miss is negative"),
+        ({"miss": -1}, "not negative"),
         ({"false_yes": "fee", "true_no": 3}, "makes a false alarm pay"),
     ],
 )

@@ -207,7 +207,10 @@ def test_nothing_private_is_published(cli, tmp_path):
     write("digest.toml", config)
     assert "publishes a few mistakes" in cli("build").out
     site = b"".join(tree("site").values()).decode()
-    assert not re.search(f"secret|customer-|tiny village|{tmp_path}|2024-\\d\\d-\\d\\d", site)
+    assert not re.search(f"secret|customer-|tiny village|{tmp_path}", site)
+    # The one day that it names is the start of the last month, whichever days the rows have.
+    assert re.findall(r'(\S*) "?2024-\d\d-\d\d', site) == re.findall(r'("from":) "2024-12-01"', site) == ['"from":']
+    assert len(re.findall(r"2024-\d\d-\d\d", site)) == 1
     rows = [int(row) - 2 for row in re.findall(r"Row (\d+)", site) if log.actual[int(row) - 2] == "yes"]
     assert rows
     assert not any(f"{log.amount[row]:.2f}" in text_of(site, "mistakes") for row in rows)

@@ -58,7 +58,10 @@ def price_map(study: Scored, words: Words) -> Figure:
     half, double = (
         words.money(loss) if loss > 1e-9 else "nothing" for loss in (found.regret_at_half, found.regret_at_double)
     )
-    has_threshold = own.cheapest in evaluation.predictors and study.scale != "answers"
+    has_threshold = own.cheapest in evaluation.predictors and evaluation[own.cheapest].rule.method not in (
+        "answers",
+        "fixed",
+    )
     who = sentence(study.names.who(own.cheapest))
     cost = (
         f"{who} costs {words.money(evaluation.bill(own.cheapest))} at the stated price, and stays cheapest {span}"
