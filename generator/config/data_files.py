@@ -92,11 +92,13 @@ def stem_of(file: str | Sequence[str]) -> str:
     """What to name a page or a dataset after: "scores" for scores.csv, scores/ and scores-2026-*.csv. May be empty."""
     paths = [PurePosixPath(Path(entry).as_posix().removesuffix(".gz")) for entry in entries(file)]
     if len(paths) == 1 and not is_pattern(Path(), entries(file)[0]):
-        return paths[0].stem.strip(".")
+        return paths[0].stem if paths[0].name != ".." else ""
     bare = [str(path.with_suffix("")) for path in paths if path.name]
     shared = _WILDCARD.split(os.path.commonprefix(bare))[0]  # noqa: RUF071
     *folders, start = shared.split("/")
-    names = [*folders, re.sub(r"[\W\d_]+$", "", start) if re.search(r"[\W\d_]$", start) else ""]
+    # The names' common start counts only if it is a whole word: june.csv and july.csv do not make "ju".
+    word = re.fullmatch(r"([^=]*?)[-_. \d]+", start)
+    names = [*folders, word[1] if word else ""]
     return next((name for name in reversed(names) if name.strip(".~") and not re.search("=|^part$", name)), "")
 
 

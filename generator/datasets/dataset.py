@@ -9,7 +9,7 @@ from generator.cases import Cases, Codes, Flags, Folds, Scale
 from generator.config.schema import RIGHT_ANSWER, AnyConfig
 from generator.datasets.notation import LogFacts
 from generator.datasets.slice_columns import SliceColumn
-from generator.reading.account import Account
+from generator.reading.account import Account, Unsettled
 from generator.reading.sheet import Column
 
 
@@ -52,8 +52,9 @@ class Dataset:
     # For the terminal only: these may name columns that the site must not.
     hints: list[str] = field(default_factory=list)
 
-    def hides(self, key: str) -> bool:
-        return bool(self.hidden_prices(key.removeprefix("cost.")))
+    @property
+    def unsettled(self) -> Unsettled | None:
+        return self.account.unsettled
 
     def price_columns(self, mistake: str) -> list[str]:
         """The columns that a "miss" or a "false_yes" takes its amount from."""

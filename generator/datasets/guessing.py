@@ -35,7 +35,7 @@ def outcome_and_predictions(
     candidates: Candidates, actual: Sample | None, predicted: list[Sample]
 ) -> tuple[Sample, list[Sample]]:
     """Fills in whichever of the two the config left open. A table has no predictions."""
-    outcomes = [actual] if actual else _outcomes(candidates, predicted)
+    outcomes = [actual] if actual else possible_outcomes(candidates, predicted)
     if not outcomes:
         raise candidates.sampled.sheet.cannot_tell("what happened", "actual")
     is_settled = bool(predicted) or candidates.kind == "table"
@@ -77,7 +77,7 @@ def _reading(outcome: Sample, predictions: list[Sample]) -> Reading:
     return Reading(f"{meaning} and {listed(names)} {verb}", {"actual": outcome.name, "predicted": names})
 
 
-def _outcomes(candidates: Candidates, predicted: list[Sample]) -> list[Sample]:
+def possible_outcomes(candidates: Candidates, predicted: list[Sample]) -> list[Sample]:
     sampled = candidates.sampled
     if (known := sampled.one(sampled.export.actual)) in candidates.free:
         return [known]

@@ -1,7 +1,30 @@
 """Where every row of a file went, and what was assumed on the way."""
 
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
+
+# Where several files are read as one, a row's number is its own plus this many for each file before it.
+ROWS_PER_FILE = 2**32
+
+
+def rows_by_file(numbers: Iterable[int], files: Sequence[str]) -> list[tuple[str, list[int]]]:
+    """Each file's name, with the numbers that these rows have in it. The name is empty if there is only one file."""
+    places = (divmod(int(number), ROWS_PER_FILE) for number in numbers)
+    return [
+        (files[index] if files else "", [row for _, row in rows])
+        for index, rows in groupby(places, lambda place: place[0])
+    ]
+
+
+@dataclass(frozen=True)
+class Unsettled:
+    """The newest stretch of a log, in which the known outcomes are no fair sample. They were left out."""
+
+    since: str
+    known: int
+    pending: int
 
 
 @dataclass(frozen=True)
@@ -11,6 +34,17 @@ class Account:
     # By reason, in the order in which the rows were dropped.
     left_out: Counter[str]
     assumed: list[str]
+    # The names of the files that a folder, pattern or list gave.
+    files: Sequence[str] = ()
+    # Of the file that the outcomes were joined from.
+    outcomes: "Account | None" = None
+    unsettled: Unsettled | None = None
+    is_four_counts: bool = False
+
+    def name_rows(self, numbers: Iterable[int]) -> str:
+        """As in "2, 7", or in "2, 7 of may.csv; 3 of june.csv"."""
+        found = ((file, ", ".join(map(str, rows))) for file, rows in rows_by_file(numbers, self.files))
+        return "; ".join(f"{rows} of {file}" if file else rows for file, rows in found)
 
     @property
     def usable(self) -> int:
@@ -28,6 +62,14 @@ class Ledger:
     pending: int = 0
     left_out: Counter[str] = field(default_factory=Counter)
     assumed: list[str] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    outcomes: Account | None = None
+    unsettled: Unsettled | None = None
+    is_four_counts: bool = False
+    # By header, the files that have no such column.
+    lacking: dict[str, list[str]] = field(default_factory=dict)
+    # For the terminal only.
+    hints: list[str] = field(default_factory=list)
 
     def leave_out(self, rows: int, reason: str) -> None:
         self.left_out += Counter({reason: int(rows)})
@@ -36,4 +78,5 @@ class Ledger:
         self.assumed.append(note)
 
     def account(self) -> Account:
-        return Account(self.read, self.pending, self.left_out.copy(), list(dict.fromkeys(self.assumed)))
+        rows = (self.read, self.pending, self.left_out.copy(), list(dict.fromkeys(self.assumed)))
+        return Account(*rows, self.files, self.outcomes, self.unsettled, self.is_four_counts)

@@ -20,9 +20,11 @@ def to_numpy(array: Any, dtype: type[np.generic]) -> NDArray[Any]:
     return np.frombuffer(array.buffers()[1], dtype)[array.offset : array.offset + len(array)]
 
 
-def take(array: Any, positions: NDArray[np.integer]) -> Any:
+def take(array: Any, positions: NDArray[np.integer], missing: NDArray[np.bool_] | None = None) -> Any:
+    """Null where `missing` is set."""
     buffer = pa.py_buffer(np.ascontiguousarray(positions, np.int64))
-    return array.take(pa.Array.from_buffers(pa.int64(), len(positions), [None, buffer]))
+    valid = None if missing is None else pa.py_buffer(np.packbits(~missing, bitorder="little"))
+    return array.take(pa.Array.from_buffers(pa.int64(), len(positions), [valid, buffer]))
 
 
 def from_strings(cells: list[str]) -> Any:

@@ -15,6 +15,7 @@ from generator.errors import InputError
 from generator.reading import arrays, limits
 from generator.reading.account import Ledger
 from generator.reading.sheet import Sheet
+from generator.reading.two_by_two import find_two_by_two
 from generator.reading.vocabulary import NO, TOTAL, YES, fold
 
 # Whether a cell could be the name of a column that the caller is looking for.
@@ -30,11 +31,15 @@ _PERIOD = re.compile(r"(1[89]|2[01])\d\d(\D.{0,10})?")
 _ANSWERS = {word for word in YES | NO if len(word) > 1 or not word.isalpha()} - {"no", "positive", "negative", "true"}
 
 
+class EmptyFile(InputError):
+    """Among several files, one that is empty does no harm."""
+
+
 def find_header(head: Sequence[Sequence[str]], file: str, expected: Expected) -> int:
     """The row that holds the most names of expected columns; failing that, the first full row that reads like names."""
     filled = [[cell.strip() for cell in row if cell.strip()] for row in head]
     if not any(filled):
-        raise InputError(f"{file}: the file is empty. It needs a header row that names its columns.")
+        raise EmptyFile(f"{file}: the file is empty. It needs a header row that names its columns.")
     widths = Counter(len(cells) for cells in filled if cells)
     width = max(widths, key=lambda each: (widths[each] * each, each))
     full = [row for row, cells in enumerate(filled) if len(cells) >= width]
@@ -83,6 +88,8 @@ def _reads_like_names(cells: list[str]) -> bool:
 def from_grid(
     grid: list[list[str]], file: str, ledger: Ledger, expected: Expected, separator: str | None = None
 ) -> Sheet:
+    if table := find_two_by_two(grid, file):
+        return Sheet(file, [], [], np.empty(0, np.int64), ledger, two_by_two=table)
     top = grid[: find_header(grid[:HEAD_ROWS], file, expected) + 1]
     limits.check_shape(file, len(grid) - len(top), len(top[-1]))
     return tidy(top, as_columns(grid[len(top) :], len(top[-1]), len(top) + 1, file, separator), file, ledger, separator)

@@ -1,7 +1,8 @@
 """A table of raw cells that remembers where each row stood in the file."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
@@ -14,7 +15,8 @@ from numpy.typing import NDArray
 
 from generator.errors import Ambiguous, InputError, Reading, listed, quoted, setting, suggestion
 from generator.reading import arrays
-from generator.reading.account import Ledger
+from generator.reading.account import Ledger, rows_by_file
+from generator.reading.two_by_two import TwoByTwo
 from generator.reading.vocabulary import fold, header_words
 
 
@@ -27,6 +29,8 @@ class Column:
     rows: NDArray[np.int64]
     file: str
     ledger: Ledger
+    # Where `file` stands for several.
+    files: Sequence[str] = ()
 
     @cached_property
     def cells(self) -> Any:
@@ -65,6 +69,20 @@ class Column:
     def text_at(self, position: int) -> str:
         return as_text(self.cells[int(position)].as_py())
 
+    def as_texts(self) -> Any:
+        """Every cell as trimmed text. A whole number keeps all its digits, if a float can have held them."""
+        cells = self.cells
+        if pa.types.is_string(cells.type) or pa.types.is_large_string(cells.type) or pa.types.is_integer(cells.type):
+            return pc.utf8_trim_whitespace(pc.coalesce(cells.cast(pa.string()), arrays.scalar("")))
+        codes, texts = self.distinct
+        if pa.types.is_floating(cells.type):
+            with suppress(pa.ArrowInvalid):
+                whole = cells.cast(pa.int64())
+                # Arrow refuses the way back if a float cannot hold such a number exactly.
+                whole.cast(cells.type)
+                return pc.coalesce(whole.cast(pa.string()), arrays.scalar(""))
+        return pa.chunked_array([arrays.take(texts, codes)])
+
     def recoded(self, texts: list[str]) -> Any:
         """The cells, with these in place of the distinct texts."""
         return arrays.take(arrays.from_strings(texts), self.distinct[0])
@@ -84,11 +102,30 @@ class Column:
     def _quote(self, wrong: NDArray[np.bool_]) -> str:
         """The place of these cells, and what the first few hold."""
         positions = np.flatnonzero(wrong)
-        rows = ", ".join(str(row) for row in self.rows[positions[:8]])
+        rows = _place_of(self.rows[positions[:8]], self.file, self.files)
         more = f" and {len(positions) - 8:,} more" if len(positions) > 8 else ""
         values = listed(dict.fromkeys(self.text_at(position) for position in positions[:8]), 4)
-        noun = "rows" if len(positions) > 1 else "row"
-        return f"{self.file}, {noun} {rows}{more}, column {quoted(self.name)}: {values}"
+        return f"{rows}{more}, column {quoted(self.name)}: {values}"
+
+
+def _place_of(numbers: Iterable[int], file: str, files: Sequence[str], between: str = ", ") -> str:
+    return "; ".join(
+        f"{name or file}, {'rows' if len(rows) > 1 else 'row'} {between.join(map(str, rows))}"
+        for name, rows in rows_by_file(numbers, files)
+    )
+
+
+@dataclass(frozen=True)
+class Joined:
+    """The columns that came from another file, and where each of the sheet's rows found its cells there."""
+
+    headers: frozenset[str]
+    file: str
+    rows: NDArray[np.int64]
+    files: Sequence[str]
+    # The sheet's own columns that the files were joined on, and a code for each id.
+    on: Sequence[str]
+    id_codes: NDArray[np.int32]
 
 
 @dataclass(frozen=True)
@@ -101,14 +138,45 @@ class Sheet:
     preamble: str = ""
     separator: str | None = None
     _kept: NDArray[np.intp] | None = None
+    joined: Joined | None = None
+    # Set where the file is no list of rows at all. The sheet is then empty.
+    two_by_two: TwoByTwo | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
 
     @cached_property
     def columns(self) -> list[Column]:
-        named = zip(self.headers, self.cells, strict=True)
-        return [Column(header, cells, self._kept, self.rows, self.file, self.ledger) for header, cells in named]
+        return [self._column(header, cells) for header, cells in zip(self.headers, self.cells, strict=True)]
+
+    def _column(self, header: str, cells: Any) -> Column:
+        if (joined := self.joined) and header in joined.headers:
+            rows = self.of_kept_rows(joined.rows)
+            return Column(header, cells, self._kept, rows, joined.file, self.ledger, joined.files)
+        return Column(header, cells, self._kept, self.rows, self.file, self.ledger, self.ledger.files)
+
+    def of_kept_rows(self, values: NDArray[Any]) -> NDArray[Any]:
+        """From values for all the rows that the sheet's cells hold."""
+        return values if self._kept is None else values[self._kept]
+
+    def place_of(self, numbers: Iterable[int], between: str) -> str:
+        return _place_of(numbers, self.file, self.ledger.files, between)
+
+    def with_column(self, header: str, cells: Any) -> "Sheet":
+        """In place of any column of that name. `cells` has one for each row that is still in use."""
+        gone = self.matches(header)
+        kept = [column for index, column in enumerate(self.columns) if index not in gone]
+        headers, all_cells = [*(column.name for column in kept), header], [*(column.cells for column in kept), cells]
+        return replace(self, headers=headers, cells=all_cells, _kept=None)
+
+    def refuse_lacking(self, names: Iterable[str]) -> None:
+        """Of several files, each must have these columns."""
+        for name in names:
+            if files := self.ledger.lacking.get(self.column(name).name):
+                raise InputError(
+                    f"{listed(files, 5)}: there is no column {quoted(name)}, which the other files have. "
+                    "Add it, give it the same name in all, or read only the files that have it."
+                )
 
     def matches(self, name: str) -> list[int]:
         """The columns that a name could mean, by the strictest comparison that finds any."""

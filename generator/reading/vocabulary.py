@@ -39,6 +39,12 @@ def fold(text: str) -> str:
     return str(int(float(text))) if is_scientific and float(text).is_integer() else text
 
 
+def fold_answers(text: str) -> str:
+    """As `fold`, with every way to write a yes, a no or a blank as one. Files may differ in that."""
+    key = fold(text)
+    return next((meaning for meaning, words in (("yes", YES), ("no", NO), ("", BLANK)) if key in words), key)
+
+
 def header_words(header: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header)
     return re.findall(r"[^\W\d_]+|\d+|%", spaced.lower())

@@ -18,6 +18,8 @@ _HINTS = {
 
 
 def mistakes(study: Scored, words: Words) -> Figure | None:
+    if study.dataset.account.is_four_counts:
+        return None
     kinds = {"Misses": True, "False alarms": False} if study.cases.is_yes_no else {"": None}
     found = {kind: study.mistakes(outcome) for kind, outcome in kinds.items()}
     if not (every := [mistake for listed in found.values() for mistake in listed]):
@@ -65,9 +67,9 @@ def _row(study: Scored, words: Words, mistake: Mistake) -> Row:
     if cases.counts[position] > 1:
         remarks.append("for each case in the row")
     cause, hint = _HINTS[mistake.cause]
-    twin = None if mistake.twin is None else dataset.row_numbers[mistake.twin]
+    twin = None if mistake.twin is None else dataset.account.name_rows([dataset.row_numbers[mistake.twin]])
     return [
-        Cell(f"Row {dataset.row_numbers[origin]}", "; ".join(shown)),
+        Cell(f"Row {dataset.account.name_rows([dataset.row_numbers[origin]])}", "; ".join(shown)),
         Cell(said, f"turned out {actual}"),
         Cell(price, ", ".join(remarks)),
         Cell(cause, hint.format(twin=twin)),
