@@ -2,7 +2,7 @@
 
 import html
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,17 +10,23 @@ from typing import TYPE_CHECKING, Any
 from generator.errors import InputError
 
 if TYPE_CHECKING:
-    from numpy.typing import ArrayLike
+    from numpy.typing import ArrayLike, NDArray
     from pandas import DataFrame
 
     from generator.pipeline.study import Study
+
+File = str | os.PathLike[str]
+Files = File | Sequence[File]
 
 
 class Report:
     """An evaluated dataset. It prints as the verdict, shows as its page in a notebook, and saves as one file."""
 
-    def __init__(self, study: "Study", source: Path | None = None) -> None:
-        self.study, self._source = study, source
+    def __init__(self, study: "Study", files: Sequence[Path] = ()) -> None:
+        from generator.publishing.report_page import name_of
+
+        self.study, self.name = study, name_of(files)
+        self._files = [file.absolute() for file in files]
 
     @cached_property
     def results(self) -> dict[str, Any]:
@@ -36,14 +42,30 @@ class Report:
         engine()
         from generator.publishing.rendering import single_page
 
-        return single_page(self.study, self._source.name.partition(".")[0] if self._source else "predictions")
+        return single_page(self.study, self.name)
+
+    @cached_property
+    def markdown(self) -> str:
+        """The brief, for a pull request."""
+        from generator.publishing.brief import markdown_brief
+
+        return markdown_brief(self.study, self.name)
 
     def save(self, path: str | os.PathLike[str]) -> Path:
-        """Writes the page. A file that error-digest did not make is never overwritten."""
-        from generator.publishing.report_page import save_page
+        """Writes the page or, to a .md file, the brief. A file that error-digest did not make is never overwritten."""
+        from generator.publishing.report_page import is_markdown, save_page
 
-        save_page(Path(path), self.html, self._source)
+        save_page(Path(path), self.markdown if is_markdown(Path(path)) else self.html, self._files)
         return Path(path)
+
+    def decide(self, scores: "ArrayLike", **amounts: "ArrayLike") -> "NDArray[Any]":
+        """The recommended rule's answers to new scores, written as those in the data were.
+
+        Where prices come from columns, give the new cases' values of them, as in decide(scores, miss=amounts).
+        """
+        from generator.pipeline.deciding import decide
+
+        return decide(self.study, scores, amounts)
 
     def __repr__(self) -> str:
         from generator.figures.summary import in_full
@@ -59,16 +81,18 @@ class Report:
 
 
 def evaluate(
-    data: "DataFrame | Mapping[str, ArrayLike] | ArrayLike | str | os.PathLike[str] | None" = None,
+    data: "DataFrame | Mapping[str, ArrayLike] | ArrayLike | Files | None" = None,
     predicted: "ArrayLike | Mapping[str, ArrayLike] | None" = None,
     **keys: Any,
 ) -> Report:
-    """Evaluates a DataFrame, a dict of columns or a file; or an array of outcomes beside an array of predictions.
+    """Evaluates a DataFrame, a dict of columns or files; or an array of outcomes beside an array of predictions.
 
     `keys` are those of a dataset in digest.toml, and the keys of its `cost` may be given directly:
 
         evaluate(y_true, y_prob, miss=5)
         evaluate(frame, actual="fraud", predicted=["old", "new"], against="old", miss="amount")
+        evaluate("scored/*.parquet", outcomes={"file": labels, "on": "id"})
+        evaluate(counts={"tn": 54, "fp": 0, "fn": 20, "tp": 6})
 
     Raises InputError, with every problem found, on bad input.
     """
@@ -76,28 +100,51 @@ def evaluate(
     from generator.config.validation import validate_dataset
     from generator.pipeline.run import run
 
-    source: Path | dict[Any, Any]
-    data = keys.pop("actual", None) if data is None else data
-    if isinstance(data, str | os.PathLike):
-        source = Path(data)
-    elif isinstance(data, Mapping):
-        source = dict(data)
-    elif hasattr(data, "columns"):
-        frame: Any = data
-        source = {name: frame[name] for name in getattr(frame, "column_names", frame.columns)}
-    elif data is not None and predicted is not None:
+    for key in ("file", "actual"):
+        data = keys.pop(key, None) if data is None else data
+    data = list(data) if isinstance(data, Iterator) else data
+    files, columns = _as_files(data, predicted), _as_columns(data)
+    if not files and columns is None and data is not None and predicted is not None:
         named = dict(predicted) if isinstance(predicted, Mapping) else {"predicted": predicted}
-        source, predicted, keys["actual"] = {"actual": data} | named, list(named), "actual"
-        for key in ("time", "group", "count", "miss", "false_yes"):
+        columns, predicted, keys["actual"] = {"actual": data} | named, list(named), "actual"
+        for key in ("time", "group", "count", "miss", "false_yes", "caught", "true_no"):
             if getattr(keys.get(key), "ndim", 0) or isinstance(keys.get(key), list):
-                source[key], keys[key] = keys[key], key
-    else:
+                columns[key], keys[key] = keys[key], key
+    if files or columns is not None:
+        keys["file"] = [*map(str, files)] or "the data"
+    elif "counts" not in keys:
         raise InputError("Give a table or a file, or outcomes and predictions: evaluate(y_true, y_pred).")
     if predicted is not None:
         keys["predicted"] = predicted
     if cost := {key: keys.pop(key) for key in Cost.model_fields if key in keys}:
         given = keys.get("cost", {})
         keys["cost"] = given | cost if isinstance(given, dict) else given
-    file = source if isinstance(source, Path) else None
-    config = validate_dataset({"file": str(file or "the data"), **keys})
-    return Report(run(config, Path(), source if isinstance(source, dict) else None), file.absolute() if file else None)
+    outcomes = None
+    if (given := keys.get("outcomes")) is not None:
+        # As on the command line, the outcomes and `on` may stand on their own.
+        table = dict(given) if isinstance(given, Mapping) and "file" in given else {"file": given}
+        table |= {"on": keys.pop("on")} if "on" in keys else {}
+        outcomes = _as_columns(table["file"])
+        names = [*map(str, _as_files(table["file"], None))] if outcomes is None else "the outcomes"
+        keys["outcomes"] = table | {"file": names}
+    return Report(run(validate_dataset(keys), Path(), columns, outcomes), files)
+
+
+def _as_files(data: Any, predicted: Any) -> list[Path]:
+    """A list of words is one of outcomes if predictions stand beside it, and its first word names no file."""
+    if isinstance(data, str | os.PathLike):
+        return [Path(data)]
+    if not (isinstance(data, list | tuple) and data and all(isinstance(each, str | os.PathLike) for each in data)):
+        return []
+    first = os.fspath(data[0])
+    names_a_file = os.path.isfile(first) or ("/" in first and os.path.isdir(first))  # noqa: PTH112, PTH113
+    is_files = predicted is None or isinstance(predicted, str) or names_a_file or ("*" in first and "." in first)
+    return [*map(Path, data)] if is_files or isinstance(data[0], os.PathLike) else []
+
+
+def _as_columns(data: Any) -> dict[Any, Any] | None:
+    if isinstance(data, Mapping):
+        return dict(data)
+    if hasattr(data, "columns"):
+        return {name: data[name] for name in getattr(data, "column_names", data.columns)}
+    return None

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
+from generator.config.data_files import is_pattern
 from generator.errors import InputError, listed
 from generator.publishing.failures import writing
 from generator.publishing.output import replace_file, write_files
@@ -108,7 +109,8 @@ def keep_out_of_git(file: Path, folder: Path) -> bool:
     gitignore = folder / ".gitignore"
     rules = os.fsdecode(gitignore.read_bytes()).splitlines() if gitignore.is_file() else []
     path = Path(os.path.relpath(file.parent.resolve() / file.name, folder.resolve()))
-    rule = "/" + re.sub(r"[][*?\\]| $", r"\\\g<0>", path.as_posix())
+    is_a_pattern = is_pattern(Path(), str(file))
+    rule = "/" + (path.as_posix() if is_a_pattern else re.sub(r"[][*?\\]| $", r"\\\g<0>", path.as_posix()))
     is_covered = rule in rules or (path.parts[0] == "data" and _ALL_OF_DATA in rules)
     if _GITIGNORE_HEADING not in rules or path.parts[0] == ".." or is_covered:
         return False

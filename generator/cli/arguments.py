@@ -6,6 +6,8 @@ from pathlib import Path
 
 from generator.cli import commands, dataset_options, own_log, refreshing
 
+_SOURCES = "one or more files, folders or patterns; none with --counts"
+
 
 def parser() -> ArgumentParser:
     top = ArgumentParser(
@@ -27,9 +29,12 @@ def parser() -> ArgumentParser:
     build.add_argument("--no-cache", action="store_true", help="neither read nor write the cache")
 
     report = command(commands.report, "%(prog)s FILE [options]", config=False)
-    report.add_argument("file", type=Path, metavar="FILE")
+    report.add_argument("files", type=Path, nargs="*", metavar="FILE", help=_SOURCES)
     report.add_argument(
-        "--out", type=Path, metavar="PAGE.html", help="default: the file's name with .html, in this folder"
+        "--out",
+        type=Path,
+        metavar="PAGE.html",
+        help="default: the file's name with .html; .md gives the brief as Markdown",
     )
     report.add_argument("--json", action="store_true", help="print the results instead, and draw nothing")
     report.add_argument("--theme", type=Path, metavar="CONFIG", help="take the colours, logo and templates of a digest")
@@ -50,7 +55,7 @@ def parser() -> ArgumentParser:
     command(own_log.convert).add_argument("name", metavar="NAME", help="the dataset")
 
     add = command(commands.add, "%(prog)s FILE [options]")
-    add.add_argument("file", type=Path, metavar="FILE")
+    add.add_argument("files", type=Path, nargs="*", metavar="FILE", help=_SOURCES)
     add.add_argument("--name", help="default: the file's name")
     dataset_options.add_to(add)
 

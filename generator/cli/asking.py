@@ -5,6 +5,7 @@ import subprocess
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
 from generator.cli import dataset_options
@@ -25,10 +26,21 @@ def until_settled(options: Namespace, attempt: Callable[[dict[str, Any]], T]) ->
             picked = _picked(question) if sys.stdin and sys.stdin.isatty() and sys.stderr.isatty() else None
             if picked is None:
                 advice = "Run the command that fits."
-                raise question.to_paste(advice, lambda added: [_command(options, keys | added)]) from None
-            keys.update(picked.keys)
+                raise question.to_paste(advice, partial(_offer, options, keys)) from None
+            keys = _merged(keys, picked.keys)
             warn("To go straight there next time:")
             warn(f"  {_command(options, keys)}")
+
+
+def _offer(options: Namespace, keys: dict[str, Any], added: dict[str, Any]) -> list[str]:
+    return [_command(options, _merged(keys, added))]
+
+
+def _merged(keys: dict[str, Any], added: dict[str, Any]) -> dict[str, Any]:
+    """The outcomes' files stay as they were typed: a reading gives them from the config's folder."""
+    if "outcomes" in added:
+        added = added | {"outcomes": added["outcomes"] | {"file": keys["outcomes"]["file"]}}
+    return keys | added
 
 
 def _picked(question: Ambiguous) -> Reading | None:
@@ -44,7 +56,7 @@ def _picked(question: Ambiguous) -> Reading | None:
 
 
 def _command(options: Namespace, keys: dict[str, Any]) -> str:
-    words = ["python", "-m", "generator", options.command.__name__, str(options.file)]
+    words = ["python", "-m", "generator", options.command.__name__, *map(str, options.files)]
     words += dataset_options.as_words(keys)
     for name in _OWN_OPTIONS:
         if (value := getattr(options, name, None)) and (name, str(value)) != ("config", "digest.toml"):

@@ -1,20 +1,20 @@
 """What each command does. Slow imports stand inside the commands, so that none waits for another's libraries."""
 
-import os
 from argparse import Namespace
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from generator.api import evaluate
-from generator.cli import asking
+from generator.cli import adding, asking
 from generator.cli.terminal import progress, say, say_verbatim, warn
+from generator.config.data_files import stem_of
 from generator.config.digest_toml import DigestToml, read_digest_toml
 from generator.errors import InputError, Problems, quoted
 from generator.publishing.engine import engine
 from generator.publishing.marker import our_files_in
 from generator.publishing.output import check_folder, replace_file, write_site
-from generator.publishing.report_page import check_page, page_for, save_page, usual_page
+from generator.publishing.report_page import check_page, is_markdown, name_of, page_for, save_page, usual_page
 
 if TYPE_CHECKING:
     from generator.config.schema import AnyConfig
@@ -32,17 +32,20 @@ def build(options: Namespace) -> int:
 
 
 def report(options: Namespace) -> int:
-    """Evaluate one file without a config, and write one page."""
+    """Evaluate a file, a folder or four counts without a config, and write one page."""
+    _need_a_source(options)
     if not options.json:
-        engine()
-        out = options.out or page_for(options.file)
+        out = options.out or page_for(options.files)
+        if not is_markdown(out):
+            engine()
         check_page(out)
         theme = _theme_of(options.theme) if options.theme else None
     from generator.figures.summary import in_full, rows_line
     from generator.pipeline.results import as_json
 
-    progress(f"evaluating {options.file.name}")
-    result, _ = asking.until_settled(options, lambda keys: evaluate(options.file, **keys))
+    label = options.files[0].name if len(options.files) == 1 else name_of(options.files)
+    progress(f"evaluating {label}")
+    result, _ = asking.until_settled(options, lambda keys: evaluate(file=options.files or None, **keys))
     dataset = result.study.dataset
     tell = warn if options.json else say
     for note in (*dataset.account.assumed, *dataset.hints):
@@ -51,53 +54,57 @@ def report(options: Namespace) -> int:
         warn(rows_line(result.study))
         say_verbatim(as_json(result.results))
     else:
-        from generator.publishing.rendering import single_page
+        if is_markdown(out):
+            from generator.publishing.brief import markdown_brief as rendered
+        else:
+            from generator.publishing.rendering import single_page as rendered
 
-        save_page(out, single_page(result.study, options.file.name.partition(".")[0], theme), options.file)
+        save_page(out, rendered(result.study, result.name, theme), options.files)
         for line in (*in_full(result.study, result.study.words), "", f"Wrote {out}"):
             say(line)
-        if not options.out and out != (usual := usual_page(options.file)):
+        if not options.out and out != (usual := usual_page(options.files)):
             say(f"{usual} may be another file's page. To write this one there, add --out {usual}.")
-    return int(_has_limits(dataset.config) and not _holds(result.study, options.file.name, tell))
+    return int(_has_limits(dataset.config) and not _holds(result.study, label, tell))
 
 
 def add(options: Namespace) -> int:
-    """Append a file to the config as a new dataset."""
+    """Append a file, a folder or four counts to the config as a new dataset."""
     from generator.config.editing import name_for, with_dataset
     from generator.config.validation import validate, validate_dataset
     from generator.figures.summary import one_line, rows_line
     from generator.pipeline.run import run
-    from generator.starting import keep_out_of_git
 
+    _need_a_source(options)
     exists = options.config.exists()
     toml = read_digest_toml(options.config) if exists else DigestToml(options.config, {})
     taken = list(validate(toml).datasets)
-    name = options.name or name_for(options.file, taken)
+    name = options.name or name_for(stem_of([*map(str, options.files)]) if options.files else "counts", taken)
     if name in taken:
         raise InputError(f"{options.config} already has a dataset {quoted(name)}. Choose another with --name.")
-    file = {"file": Path(os.path.relpath(options.file, toml.folder)).as_posix()}
 
     def evaluated(keys: dict[str, object]) -> "Study":
-        validate(DigestToml(options.config, {"datasets": {name: file | keys}}))
-        return run(validate_dataset(file | keys), toml.folder)
+        table = adding.with_files(options.files, keys, toml.folder)
+        validate(DigestToml(options.config, {"datasets": {name: table}}))
+        return run(validate_dataset(table), toml.folder)
 
     study, given = asking.until_settled(options, evaluated)
-    # Columns that were found are written down, so that a new column in the file cannot change them later.
-    found = {key: value for key, value in study.dataset.columns.items() if "." not in key}
-    table = ({"kind": given["kind"]} if "kind" in given else {}) | file | found | given
-    twins = _datasets_that_read(options.file, toml)
-    if not options.name and (same := [twin for twin, written in twins.items() if written | file == table]):
-        say(f"{options.file} is already [datasets.{same[0]}] in {options.config}, so nothing was changed.")
+    table = adding.with_found_columns(adding.with_files(options.files, given, toml.folder), study.dataset)
+    twins = adding.twins_of(table, toml)
+    if not options.name and (same := [twin for twin, is_same in twins.items() if is_same]):
+        source = " ".join(map(str, options.files)) or "This table"
+        say(f"{source} is already [datasets.{same[0]}] in {options.config}, so nothing was changed.")
         say("To add it a second time, give it another --name.")
         return 0
-    if keep_out_of_git(options.file, toml.folder):
-        say(f"Listed {file['file']} in .gitignore, so that it stays out of git.")
+    for entry in adding.keep_all_out_of_git(table, toml.folder):
+        say(f"Listed {entry} in .gitignore, so that it stays out of git.")
     replace_file(options.config, with_dataset(options.config.read_bytes() if exists else b"", name, table))
     for note in (*study.dataset.account.assumed, *study.dataset.hints, rows_line(study)):
         say(note)
     say(f"{name}: {one_line(study, study.words)}")
     for twin in twins:
         say(f"The dataset {quoted(twin)} reads the same file. If you meant to change it, keep only one of them.")
+    if len(options.files) > 1:
+        say("Only these files will be read. To take in later ones too, name their folder, or a pattern in quotes.")
     advice = "" if "cost" in table else " Give it prices there, under `cost`."
     say(f"Added [datasets.{name}] to {options.config}.{advice}")
     return 0
@@ -130,7 +137,9 @@ def check(options: Namespace) -> int:
     toml = read_digest_toml(options.config)
     datasets = validate(toml).datasets
     checked = {name: each for name, each in datasets.items() if _has_limits(each) or each.kind != "series"}
-    problems, results = Problems(), []
+    if options.summary:
+        _refuse_own_file(options.summary, toml)
+    problems, results, studies = Problems(), [], {}
     for name, config in checked.items():
         progress(f"checking {name}")
         with problems.gather(f"{toml.path.name}, datasets.{name}: "), offering_keys(name):
@@ -138,6 +147,13 @@ def check(options: Namespace) -> int:
             for note in (rows_line(study), *study.dataset.hints):
                 say(f"{name}: {note}")
             results.append(_holds(study, name, say))
+            if options.summary:
+                studies[name] = study
+    if options.summary:
+        from generator.publishing.brief import markdown_summary
+
+        unread = [name for name in checked if name not in studies]
+        _append(options.summary, markdown_summary(studies, unread, _theme_of(options.config)))
     problems.raise_any()
     if not checked:
         say("No dataset has a `require` table, so there is nothing to check.")
@@ -163,9 +179,23 @@ def _theme_of(config: Path) -> "Theme":
     return Theme(toml.folder / "templates", read_look(toml))
 
 
-def _datasets_that_read(file: Path, toml: DigestToml) -> dict[str, dict[str, Any]]:
-    tables = toml.tables.get("datasets", {}).items()
-    return {name: table for name, table in tables if toml.locate(table["file"]).resolve() == file.resolve()}
+def _need_a_source(options: Namespace) -> None:
+    if not options.files and not options.counts:
+        raise InputError("Name a FILE, a folder or a pattern, or give four counts: --counts tn=54,fp=0,fn=20,tp=6.")
+
+
+def _refuse_own_file(summary: Path, toml: DigestToml) -> None:
+    own = [toml.path, *(file for name in toml.tables.get("datasets", {}) for file in toml.data_files(name))]
+    if summary.resolve() in map(Path.resolve, own):
+        raise InputError(f"{summary}: the digest reads this file, so it was left untouched. Name another --summary.")
+
+
+def _append(path: Path, text: str) -> None:
+    """Other steps of a CI job write to the same file."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    gap = "\n\n" if path.is_file() and path.stat().st_size else ""
+    with path.open("ab") as file:
+        file.write((gap + text).encode(errors="replace"))
 
 
 def _has_limits(config: "AnyConfig") -> bool:

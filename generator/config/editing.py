@@ -6,7 +6,6 @@ import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain, count
-from pathlib import Path
 from typing import Any
 
 import tomlkit
@@ -15,8 +14,7 @@ from generator.config.validation import RESERVED_NAMES
 from generator.errors import Ambiguous, InputError
 
 
-def name_for(file: Path, taken: list[str]) -> str:
-    stem = file.name.removesuffix(".gz").rpartition(".")[0] or file.name
+def name_for(stem: str, taken: list[str]) -> str:
     name = re.sub(r"[^\w]+", "-", stem.lower()).strip("-")[:70].strip("-") or "dataset"
     used = {each.casefold() for each in (*taken, *RESERVED_NAMES)}
     numbered = (f"{name}-{number}" for number in count(2))

@@ -49,7 +49,7 @@ def refuse_unused_checkboxes(sheet: Sheet, config: OutcomesConfig, names: list[s
         is_unticked = all(read_labels(sheet.column(name)).among(_UNTICKED | {""})[end:].all() for name in names)
         if end and filled[:end].mean() >= 0.9 and is_unticked and len(sheet) - end > 1:
             raise Ambiguous(
-                f"{sheet.file}, rows {sheet.rows[end]} to {sheet.rows[-1]}: nothing is ticked, and "
+                f"{sheet.place_of(sheet.rows[[end, -1]], ' to ')}: nothing is ticked, and "
                 f"{quoted(column.name)} is empty.",
                 Reading("these rows are not in use yet", {"where": [*config.where, f"`{column.name}` != ''"]}),
                 Reading("each is a no that was rightly predicted", {"blank_means": "no"}),

@@ -16,6 +16,7 @@ from generator.figures.binary import (
     thresholds,
 )
 from generator.figures.binary.price_control import price_control
+from generator.figures.binary.yes_share import yes_share
 from generator.figures.classes import matrix as classes
 from generator.figures.classes.expected_cost import expected_cost
 from generator.figures.classes.per_class import per_class
@@ -70,6 +71,7 @@ ANSWER, NEXT, RECORD, FINDINGS = BRIEF = ("The answer", "What comes next", "Your
 # Which findings get a place on the brief first.
 _WEIGHTIEST = (
     "limit",
+    "yes-share",
     "retuning",
     "expected-cost",
     "thresholds",
@@ -102,6 +104,7 @@ _YES_NO: Layout = {
         thresholds.threshold_control,
         price_map.flip,
         price_map.price_map,
+        yes_share,
     ],
     "Where it goes wrong": _WHERE,
     "The scores": [_given_enough(_on_every_row(make, make is calibration.calibration)) for make in _SCORES],
@@ -149,7 +152,8 @@ def arranged(study: Study, made: list[tuple[str, Item]]) -> dict[str, list[Item]
     findings.sort(key=lambda figure: _WEIGHTIEST.index(figure.id.rstrip("-0123456789")))
     if isinstance(study, Scored) and study.evaluation.shown != study.chosen:
         # The brief tells one story, and these are about another predictor.
-        findings = [figure for figure in findings if figure.id in ("limit", "retuning", "thresholds", "price-flip")]
+        about_the_advice = ("limit", "yes-share", "retuning", "thresholds", "price-flip")
+        findings = [figure for figure in findings if figure.id in about_the_advice]
     is_small = study.dataset.cases.size <= _SMALL_LOG and not study.dataset.series
     findings = findings[: 1 if is_small else _MOST_FINDINGS]
     sections: dict[str, list[Item]] = {name: [] for name in _LAYOUTS[study.dataset.config.kind]}

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from generator.config.data_files import entries
 from generator.config.schema import ClassesConfig, SeriesConfig
 from generator.figures.common.scope import how_scored
 from generator.pipeline.study import Scored, Study
+from generator.reading.account import Account
 from generator.wording.formats import counted, exact, joined, named, number, sentence
 from generator.wording.names import RIGHT_ANSWERS
 from generator.wording.words import Words, moment
@@ -62,7 +64,11 @@ def extent(study: Study, words: Words) -> str:
     scored = study.cases if isinstance(study, Scored) else cases
     part = f"{number(scored.size)} of " if scored.size < cases.size else ""
     still_open = f"{number(pending)} still open" if pending else ""
-    return ", ".join(filter(None, [f"{part}{words.cases(cases.size)} scored", still_open, words.dates(scored)]))
+    covered = ", ".join(filter(None, [f"{part}{words.cases(cases.size)} scored", still_open, words.dates(scored)]))
+    if unsettled := study.dataset.unsettled:
+        since = moment(np.datetime64(unsettled.since), "day")
+        covered += f" · {words.rows} from {since} on are left out: the outcomes known so far are lopsided"
+    return covered
 
 
 def stated_prices(study: Study) -> str:
@@ -94,18 +100,29 @@ def stated_prices(study: Study) -> str:
 
 def data_facts(study: Study, words: Words) -> list[Fact]:
     account = study.dataset.account
-    rows = [
-        f"{number(account.read)} read: {number(account.usable)} used, "
-        f"{number(account.pending)} pending and {number(account.left_out.total())} left out.",
-        *(f"Left out, because they {reason}: {number(count)}." for reason, count in account.left_out.items()),
-    ]
     facts = [
-        Fact("Rows", rows),
+        Fact("Rows", _rows(account)),
         Fact("Periods", _periods(study, words)),
         Fact("Assumed", account.assumed),
         Fact("Source", _source(study)),
     ]
     return [fact for fact in facts if fact.lines]
+
+
+def _rows(account: Account) -> list[str]:
+    if account.is_four_counts:
+        return ["There are no single rows, only four counts."]
+    lines = [
+        f"{number(account.read)} read: {number(account.usable)} used, "
+        f"{number(account.pending)} pending and {number(account.left_out.total())} left out.",
+        *(f"Left out, because they {reason}: {number(count)}." for reason, count in account.left_out.items()),
+    ]
+    return [*lines, outcomes_line(account.outcomes)] if account.outcomes else lines
+
+
+def outcomes_line(account: Account) -> str:
+    reasons = "; ".join(f"{number(count)} {reason}" for reason, count in account.left_out.items())
+    return f"Outcomes: {number(account.usable)} of {number(account.read)} joined{f' ({reasons})' if reasons else ''}."
 
 
 def predictor_facts(study: Study, words: Words) -> list[Fact]:
@@ -116,7 +133,10 @@ def predictor_facts(study: Study, words: Words) -> list[Fact]:
     recorded = {name: "classes" if dataset.classes else holds[scale] for name, scale in dataset.scales.items()}
     kinds = dataset.models or {name: f"{kind}, as recorded in the file" for name, kind in recorded.items()}
     yes = f", one of {len(dataset.classes):,} classes" if dataset.classes else f": {named(words.yes)} or not"
-    target = _series_question(study) or f"The column {named(str(dataset.columns['actual']))}{yes}."
+    outcome = (
+        "The outcome" if dataset.account.is_four_counts else f"The column {named(str(dataset.columns.get('actual')))}"
+    )
+    target = _series_question(study) or f"{outcome}{yes}."
     facts = [Fact("Predicts", [target]), Fact("Predictors", [f"{name}: {kind}." for name, kind in kinds.items()])]
     if study.cases.is_yes_no:
         how = study.names.rule(evaluation.best.rule, study.chosen, study.costs)
@@ -147,6 +167,8 @@ def published_columns(study: Study) -> str:
 
     if isinstance(study.dataset.config, SeriesConfig):
         return f"the series itself, every value ({names('entity', 'time', 'value') or 'its one row'})"
+    if study.dataset.account.is_four_counts:
+        return "the four counts"
     parts = {
         "a few mistakes (row number and these columns):": names("actual", "predicted", "show"),
         "totals by": names("slices", "time"),
@@ -193,4 +215,9 @@ def _source(study: Study) -> list[str]:
         lines.append(f"World Bank, World Development Indicators: {found.measure} (CC BY 4.0).")
     if found and found.vintage:
         lines.append(f"The source last updated it on {found.vintage}.")
-    return [*lines, f"Read from {PureWindowsPath(str(config.file)).name}, which is not published."]
+    if not config.file:
+        return lines or ["Four counts, as given."]
+    files = study.dataset.account.files or [PureWindowsPath(entries(config.file)[0]).name]
+    if len(files) == 1:
+        return [*lines, f"Read from {files[0]}, which is not published."]
+    return [*lines, f"Read from {counted(len(files), 'file')}, {files[0]} to {files[-1]}, which are not published."]

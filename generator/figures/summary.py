@@ -4,7 +4,7 @@ from generator.figures.binary.matrix import matrix
 from generator.figures.binary.other_rules import limit
 from generator.figures.classes.matrix import heatmap
 from generator.figures.common import decision, lately, verdict
-from generator.figures.facts import stated_prices
+from generator.figures.facts import outcomes_line, stated_prices
 from generator.figures.figure import Figure, Text, WordedMatrix
 from generator.pipeline.study import Scored, Study
 from generator.wording.advice import odds
@@ -35,11 +35,14 @@ def advice(study: Study, words: Words) -> str:
 
 def rows_line(study: Study) -> str:
     account = study.dataset.account
+    if account.is_four_counts:
+        return f"Four counts, of {study.words.cases(study.dataset.cases.size)}."
     reasons = "; ".join(f"{number(count)} {reason}" for reason, count in account.left_out.items())
-    return (
+    line = (
         f"Rows: {number(account.usable)} used, {number(account.pending)} pending and "
         f"{number(account.left_out.total())} left out{f' ({reasons})' if reasons else ''}."
     )
+    return f"{line} {outcomes_line(account.outcomes)}" if account.outcomes else line
 
 
 def in_full(study: Study, words: Words) -> list[str]:

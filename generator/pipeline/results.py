@@ -22,6 +22,10 @@ def results(study: Study) -> dict[str, Any]:
     account = study.dataset.account
     rows = {"read": account.read, "usable": account.usable, "pending": account.pending}
     found: dict[str, Any] = {"format": FORMAT, "rows": rows | {"left_out": account.left_out.total()}}
+    if outcomes := account.outcomes:
+        found["outcomes"] = {"read": outcomes.read, "joined": outcomes.usable, "left_out": dict(outcomes.left_out)}
+    if account.unsettled:
+        found["unsettled"] = plain(account.unsettled)
     if not isinstance(study, Scored):
         nothing = plain(Estimate.refused(Why.NO_CASES))
         verdict = {"predictor": None, "against": None, "saving": nothing, "outcome": "unclear"}

@@ -22,6 +22,7 @@ from generator.evaluation.analyses.prices import PriceMap, price_map
 from generator.evaluation.analyses.scores import Spread, near_threshold, spread
 from generator.evaluation.analyses.slices import Slices
 from generator.evaluation.analyses.thresholds import Thresholds, full_sweep, shortest_equal, thresholds
+from generator.evaluation.analyses.yes_share import YesShare, yes_share
 from generator.evaluation.class_metrics import class_metrics
 from generator.evaluation.costs import Costs
 from generator.evaluation.evaluator import Evaluation, Evaluator
@@ -187,7 +188,7 @@ class Scored(Study):
 
     @property
     def analyses(self) -> dict[str, Any]:
-        scored = ("by_class", "disagreement", "slices", "over_time", "price_map", "thresholds")
+        scored = ("by_class", "disagreement", "slices", "over_time", "price_map", "yes_share", "thresholds")
         of_every_row = {name: getattr(self.whole, name) for name in ("spread", "curves", "decision_curve")}
         of_chances = {"calibration": self.with_chances.calibration}
         return {name: getattr(self, name) for name in scored} | of_every_row | of_chances
@@ -270,6 +271,10 @@ class Scored(Study):
     @cached_property
     def price_map(self) -> PriceMap | None:
         return price_map(self.evaluator, self.costs) if self.cases.is_yes_no else None
+
+    @cached_property
+    def yes_share(self) -> YesShare | None:
+        return yes_share(self.evaluation) if self.dataset.config.kind == "log" else None
 
     @cached_property
     def thresholds(self) -> Thresholds | None:

@@ -80,7 +80,7 @@ def disagreement(study: Scored, words: Words) -> Figure | None:
     rows: list[Row] = []
     for side, wrong in ((found.own, other), (found.other, own)):
         numbers = np.unique(study.dataset.row_numbers[cases.origin[only_right(study.evaluation, side.name, wrong)]])
-        examples = ", ".join(map(str, numbers[:_ROWS_NAMED])) + ("…" if len(numbers) > _ROWS_NAMED else "")
+        examples = study.dataset.account.name_rows(numbers[:_ROWS_NAMED]) + ("…" if len(numbers) > _ROWS_NAMED else "")
         cost = words.money(side.cost_to_the_other)
         rows.append([f"Only {who(side.name)} was right", number(side.cases), cost, examples or "–"])
     if found.both_wrong:
