@@ -1,6 +1,7 @@
-"""Is a series model called better where none can be? Run: python -m benchmarks.panels"""
+"""Is a series model called better where none can be? Run: python -m benchmarks.panels [RUNS]"""
 
 import itertools
+import sys
 from collections import Counter
 
 import numpy as np
@@ -42,8 +43,9 @@ def outcomes(horizon, periods, shock_memory, runs):
 
 
 if __name__ == "__main__":
+    runs = int(sys.argv[1]) if sys.argv[1:] else 300
     for (horizon, periods), memory in itertools.product([(1, 30), (1, 120), (12, 300), (12, 600)], (0, 0.9)):
         print(
-            f"horizon {horizon}, {periods} periods, memory {memory}: {dict(outcomes(horizon, periods, memory, 300))}",
+            f"horizon {horizon}, {periods} periods, memory {memory}: {dict(outcomes(horizon, periods, memory, runs))}",
             flush=True,
         )

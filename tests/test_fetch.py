@@ -193,3 +193,27 @@ def test_the_banks_database_is_asked_for_only_when_named(bank):
     write("digest.toml", CONFIG + "indicator_source = 57")
     assert bank.fetch().code == 0
     assert (bank.query["source"], bank.query["page"]) == (["57"], ["4"])
+
+
+def test_extra_series_are_refreshed_too(cli, bank):
+    extras = 'extra.money = { file = "data/money.csv", indicator = "FM.X" }\nextra.own = { file = "data/own.csv" }\n'
+    write("digest.toml", CONFIG + extras)
+    own = write("data/own.csv", invented_panel(1).to_csv(index=False))
+    before = own.read_bytes()
+
+    def answer(number):
+        indicator = {"id": bank.asked[-1].rpartition("/")[2], "value": "A rate"}
+        return page(number, [row | {"indicator": indicator} for row in ROWS])
+
+    bank.answer = answer
+    assert "prices.extra.money: 312 values of FM.X fetched into data/money.csv" in bank.fetch().out
+    assert [path.rpartition("/")[2] for path in bank.asked] == ["FP.CPI.TOTL.ZG"] * 4 + ["FM.X"] * 4
+    assert own.read_bytes() == before
+    assert cli("build").code == 0
+    assert set(results_of("site", "prices")["analyses"]["extras"]) == {"money", "own"}
+
+    write("digest.toml", CONFIG.replace('indicator = "FP.CPI.TOTL.ZG"', "") + extras)
+    bank.answer = lambda number: (502, "")
+    money, ran = Path("data/money.csv").read_bytes(), bank.fetch()
+    assert (ran.code, "datasets.prices.extra.money: nothing was changed" in ran.err) == (2, True)
+    assert Path("data/money.csv").read_bytes() == money

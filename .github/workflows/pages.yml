@@ -4,7 +4,7 @@ on:
   workflow_dispatch:
   push:
     branches: [main]
-  # Monthly, to refresh each dataset that has an `indicator`.
+  # Monthly, to refresh each dataset that has an `indicator`. GitHub turns this off after 60 idle days.
   schedule:
     - cron: "17 5 1 * *"
 

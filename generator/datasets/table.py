@@ -4,15 +4,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from generator.cases import Cases, Folds
+from generator.cases import Cases, Floats, Folds
 from generator.config.schema import Model, TableConfig
-from generator.datasets import models
 from generator.datasets.answers import read_outcomes
 from generator.datasets.copies import find_copies
 from generator.datasets.dataset import Dataset
 from generator.datasets.exports import sample_sheet
 from generator.datasets.features import Feature, read_feature
-from generator.datasets.leaks import gives_it_away
+from generator.datasets.kept_scores import recalled
+from generator.datasets.model_settings import describe
 from generator.datasets.non_features import why_no_feature
 from generator.datasets.roles import find_roles, with_group
 from generator.datasets.rows import Rows
@@ -52,12 +52,11 @@ def load(sheet: Sheet, config: TableConfig) -> Dataset:
     _note_preparation(features, sheet.ledger)
     single = _with_copies_together(_single_cases(cases, features, sheet.file), rows, features)
     thirds, trainer = _folds(rows, single, config), Trainer(wanted, features, config.seed)
-    with models.training():
-        folds, trained = trainer.once(thirds) if thirds.cut_by == "time" else trainer.cross_validated(single)
+    folds, trained = trainer.once(thirds) if thirds.cut_by == "time" else trainer.cross_validated(single)
     leaks = [
         name
         for name, feature in features.items()
-        if sheet.column(name).name not in known and gives_it_away(feature, thirds)
+        if sheet.column(name).name not in known and _gives_it_away(feature, thirds)
     ]
     hints += [
         f"{quoted(name)} is a likely leak: it gives the outcome away. Leave it out of `features`; or, if it is known "
@@ -73,7 +72,7 @@ def load(sheet: Sheet, config: TableConfig) -> Dataset:
         slice_columns=rows.slice_columns,
         outcome_labels=rows.outcome_labels,
         columns=rows.roles.by_config_key(),
-        models={name: models.describe(model, config.seed) for name, model in wanted.items()},
+        models={name: describe(model, config.seed) for name, model in wanted.items()},
         leaks=leaks,
         row_numbers=sheet.rows,
         shown=rows.shown,
@@ -82,6 +81,18 @@ def load(sheet: Sheet, config: TableConfig) -> Dataset:
         hints=hints,
         trained=trained,
     )
+
+
+def _gives_it_away(feature: Feature, folds: Folds) -> bool:
+    """The search for a leak trains a tree, so its finding is kept with the scores."""
+
+    def search() -> Floats:
+        from generator.datasets.leaks import gives_it_away
+
+        return np.array([gives_it_away(feature, folds)], float)
+
+    parts = [each for cases in folds.named.values() for each in (cases.origin, cases.actual, cases.group)]
+    return bool(recalled(lambda: [feature.values, feature.blank, feature.is_text, *parts], search)[0])
 
 
 def _default_features(rows: Rows, hints: list[str]) -> list[str]:

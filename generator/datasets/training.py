@@ -1,14 +1,15 @@
 """Trains a table's models, so that every case is scored by a model that never saw it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
 
 from generator.cases import Cases, Codes, Floats, Folds, Round
 from generator.config.schema import Model
-from generator.datasets import models
 from generator.datasets.features import Feature
+from generator.datasets.fitting import Fit
 from generator.splits import dealt, overlap
 
 # Three parts take a third of the time of five, and a long table loses little by them.
@@ -21,17 +22,16 @@ class TableModel:
     # A column for each feature, and a row for each origin.
     values: Floats
     # Each fit, with the places of the reported cases that it scores.
-    fits: list[tuple[models.Fitted, Codes]]
+    fits: list[tuple[Fit, Codes]]
 
     def shuffled_scores(self, cases: Cases, feature: str, times: int) -> Floats:
         """A row of scores for each time that one feature's values are dealt out among the cases at random."""
         column, scores = self.features.index(feature), np.empty((times, len(cases)))
         others = np.random.default_rng(0).permuted(np.tile(cases.origin, (times, 1)), axis=1)
-        with models.training():
-            for fitted, places in self.fits:
-                values = self.values[np.tile(cases.origin[places], times)]
-                values[:, column] = self.values[others[:, places].ravel(), column]
-                scores[:, places] = fitted.scores(values).reshape(times, -1)
+        for fitted, places in self.fits:
+            values = self.values[np.tile(cases.origin[places], times)]
+            values[:, column] = self.values[others[:, places].ravel(), column]
+            scores[:, places] = fitted.scores(values).reshape(times, -1)
         return scores
 
 
@@ -54,7 +54,7 @@ class Trainer:
         parts = np.unique(part_of).tolist()
         # By the part that is left out besides the case's own: each model's scores.
         scores = {name: np.empty((len(parts), len(cases))) for name in self.wanted}
-        fits: list[tuple[dict[str, models.Fitted], Codes]] = []
+        fits: list[tuple[dict[str, Fit], Codes]] = []
         for one, other in [*((part, part) for part in parts), *combinations(parts, 2)]:
             is_out = (part_of == one) | (part_of == other)
             fitted = self._fit(cases.take(~is_out))
@@ -73,22 +73,27 @@ class Trainer:
         folds = Folds(None, scored, rounds=rounds, final=scored, overlap=overlap(len(parts)), trains_models=True)
         return replace(folds, cut_by="chance" if cases.groups is None else "group"), self._models(fits)
 
-    def _values(self, name: str, origins: Codes | slice) -> Floats:
-        return np.column_stack([self.features[each].values[origins] for each in self.wanted[name].features])
+    @cached_property
+    def _values(self) -> dict[str, Floats]:
+        """For each model, a column for each of its features."""
+        return {
+            name: np.column_stack([self.features[each].values for each in model.features])
+            for name, model in self.wanted.items()
+        }
 
-    def _fit(self, cases: Cases) -> dict[str, models.Fitted]:
+    def _fit(self, cases: Cases) -> dict[str, Fit]:
         fitted = {}
         for name, model in self.wanted.items():
             is_text = [self.features[each].is_text for each in model.features]
-            fitted[name] = models.fit(name, model, self.seed, self._values(name, cases.origin), cases.actual, is_text)
+            fitted[name] = Fit(name, model, self.seed, self._values[name], cases.origin, cases.actual, is_text)
         return fitted
 
-    def _scored(self, fitted: dict[str, models.Fitted], cases: Cases) -> Cases:
-        scores = {name: each.scores(self._values(name, cases.origin)) for name, each in fitted.items()}
+    def _scored(self, fitted: dict[str, Fit], cases: Cases) -> Cases:
+        scores = {name: each.scores(self._values[name][cases.origin]) for name, each in fitted.items()}
         return replace(cases, predictions=scores)
 
-    def _models(self, fits: list[tuple[dict[str, models.Fitted], Codes]]) -> dict[str, TableModel]:
+    def _models(self, fits: list[tuple[dict[str, Fit], Codes]]) -> dict[str, TableModel]:
         return {
-            name: TableModel(model.features, self._values(name, slice(None)), [(each[name], at) for each, at in fits])
+            name: TableModel(model.features, self._values[name], [(each[name], at) for each, at in fits])
             for name, model in self.wanted.items()
         }

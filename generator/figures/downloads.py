@@ -4,6 +4,9 @@ import csv
 import io
 from collections.abc import Iterable
 
+import numpy as np
+
+from generator.pipeline.series import SeriesStudy
 from generator.pipeline.study import Scored, Study
 
 
@@ -19,7 +22,21 @@ def downloads(study: Study) -> dict[str, str]:
     files = {"bills.csv": _csv([["rule", *cells], *bills])}
     if rows := [[name, at.threshold, *at.matrix, at.bill] for name in rules for at in study.sweep(name)]:
         files["thresholds.csv"] = _csv([["predictor", "threshold", *cells], *rows])
-    return files
+    return files | (_of_a_series(study) if isinstance(study, SeriesStudy) else {})
+
+
+def _of_a_series(study: SeriesStudy) -> dict[str, str]:
+    questions, cases, files = study.dataset.questions, study.cases, {}
+    header, answers = ["entity", "period", "chance", "call", "threshold"], ("no", "yes")
+    if (found := study.next_call) and found.calls:
+        calls = ([each.entity, each.period, each.chance, answers[each.call], found.threshold] for each in found.calls)
+        files["calls.csv"] = _csv([header, *calls])
+    names = [questions.panel.names[code] for code in study.entity_codes]
+    places = questions.period[cases.origin] + questions.horizon - questions.panel.first
+    said, actual = (np.take(answers, flags).tolist() for flags in (study.evaluation.best.said, cases.actual))
+    periods = [questions.panel.labels[place] for place in places]
+    columns = (names, periods, cases.predictions[study.chosen].tolist(), said, study.thresholds_used.tolist(), actual)
+    return files | {"past-calls.csv": _csv([[*header, "outcome"], *zip(*columns, strict=True)])}
 
 
 def _csv(rows: Iterable[Iterable[object]]) -> str:

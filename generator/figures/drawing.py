@@ -10,23 +10,23 @@ from generator.figures.labelling import place_labels, with_room_for_labels
 
 # Drawn for a phone. On a wider screen the theme scales the picture up and its text back down.
 WIDTH = 340
-_MARGIN = {"left": 42, "right": 14, "top": 10, "bottom": 26}
-_PLOT = WIDTH - _MARGIN["left"] - _MARGIN["right"]
+MARGIN = {"left": 42, "right": 14, "top": 10, "bottom": 26}
+PLOT_WIDTH = WIDTH - MARGIN["left"] - MARGIN["right"]
 # Colour is never the only cue.
 _SHAPES = {"miss": "triangle-down", "false-yes": "diamond"}
 _STYLE = {
     "view": {"stroke": None},
     "axis": {"title": None, "domain": False, "labelColor": "var(--soft)", "labelFontSize": 12, "labelPadding": 5}
-    | {"labelOverlap": True, "labelSeparation": 6, "tickCount": 5},
+    | {"labelOverlap": True, "labelSeparation": 10, "tickCount": 5},
     "axisX": {"grid": False, "labelFlush": 15, "labelPadding": 7, "tickColor": "var(--soft)", "tickSize": 4},
     "axisY": {"ticks": False, "gridColor": "var(--line)"},
 }
 # Vega would space a compressed scale's ticks evenly in value, which crowds them at its far end.
-_COMPRESSED_TICKS = sorted([0, 3, 30, *(sign * 10**power for sign in (1, -1) for power in range(1, 16))])
+COMPRESSED_TICKS = sorted([0, 3, 30, *(sign * 10**power for sign in (1, -1) for power in range(1, 16))])
 
 
 def specification(chart: Chart) -> dict[str, Any]:
-    chart = with_room_for_labels(chart, _PLOT)
+    chart = with_room_for_labels(chart, PLOT_WIDTH)
     # Altair takes longer to build a chart than the engine takes to draw it, so each shape of chart is built once.
     shape = _shape(chart.x.scale, chart.y.scale)
     values = {"x_axis": vars(chart.x), "y_axis": vars(chart.y)}
@@ -54,7 +54,7 @@ def _shape(x_scale: str, y_scale: str) -> dict[str, Any]:
     ).encode(alt.X(**_channel("x", x_scale)), alt.Y(**_channel("y", y_scale)))
     place: dict[str, Any] = {name: {"expr": f"datum.{name}"} for name in ("x", "y", "align")}
     labels = marks("labels").mark_text(baseline="middle", aria=False, **place).encode(alt.Text("text:N"))
-    frame = {"width": _PLOT, "padding": _MARGIN, "autosize": "none", "background": "transparent", "config": _STYLE}
+    frame = {"width": PLOT_WIDTH, "padding": MARGIN, "autosize": "none", "background": "transparent", "config": _STYLE}
     return alt.layer(plot, labels, **frame).encode(alt.Color(**raw("tone"))).to_dict(validate=False)
 
 
@@ -66,7 +66,7 @@ def _channel(name: str, scale: str) -> dict[str, Any]:
     guide: dict[str, Any] = {"labelExpr": label, "tickMinStep": {"expr": f"length({own}.labels) ? 1 : 0"}}
     domain = {"domain": {"expr": f"[{own}.low, {own}.high]"}, "nice": False, "type": scale}
     if scale == "symlog":
-        guide, domain = guide | {"values": _COMPRESSED_TICKS}, domain | {"constant": 2}
+        guide, domain = guide | {"values": COMPRESSED_TICKS}, domain | {"constant": 2}
     return {"field": name, "type": "quantitative", "axis": guide, "scale": domain}
 
 
@@ -88,6 +88,6 @@ def _rows(chart: Chart) -> dict[str, list[dict[str, Any]]]:
         ],
         "labels": [
             row(x, chart.height - y, "soft" if tone in ("quiet", "right") else tone, text=text, align=align)
-            for x, y, text, tone, align in place_labels(chart, _PLOT)
+            for x, y, text, tone, align in place_labels(chart, PLOT_WIDTH)
         ],
     }

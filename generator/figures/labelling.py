@@ -1,13 +1,14 @@
 """Where direct labels go, which Vega-Lite leaves to us. Places are in pixels from the bottom left."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from generator.cases import Floats
+from generator.evaluation.analyses.series import compressed
 from generator.figures.chart import Axis, Chart, Point
 from generator.wording.formats import shortened
 
@@ -38,7 +39,7 @@ def place_labels(chart: Chart, width: int) -> list[Label]:
 
     def pixels(points: Sequence[Point]) -> Floats:
         xs, ys = np.array(points, float).reshape(-1, 2).T
-        return np.asarray(np.c_[_along(chart.x, xs), _along(chart.y, ys)] * room)
+        return np.asarray(np.c_[along(chart.x, xs), along(chart.y, ys)] * room)
 
     if chart.labels_at_ends:
         return _at_ends(chart, pixels([line.points[-1] for line in chart.lines]))
@@ -48,10 +49,11 @@ def place_labels(chart: Chart, width: int) -> list[Label]:
     return _beside_marks(chart, paths, pixels([(dot.x, dot.y) for dot in chart.dots]), room)
 
 
-def _along(axis: Axis, values: Floats) -> Floats:
-    places = np.r_[axis.low, axis.high, values]
-    low, high, *rest = np.log(places) if axis.scale == "log" else places
-    return np.asarray((np.array(rest) - low) / (high - low))
+def along(axis: Axis, values: Floats) -> Floats:
+    """From 0 at the axis' low end to 1 at its high end."""
+    scales: dict[str, Callable[[Floats], Floats]] = {"linear": np.asarray, "log": np.log, "symlog": compressed}
+    places = scales[axis.scale](np.r_[axis.low, axis.high, values])
+    return np.asarray((places[2:] - places[0]) / (places[1] - places[0]))
 
 
 def _at_ends(chart: Chart, ends: Floats) -> list[Label]:
@@ -104,9 +106,9 @@ def _beside_marks(chart: Chart, paths: list[Floats], dots: Floats, room: Floats)
 def _traced(path: Floats, room: Floats) -> Floats:
     """Points every few pixels along a line, where it lies within the chart."""
     path = np.clip(path, -room, 2 * room)
-    along = np.cumulative_sum(np.abs(np.diff(path, axis=0)).max(axis=1), include_initial=True)
-    steps = np.linspace(0, along[-1], 2 + min(int(along[-1] / 3), 400))
-    points = np.column_stack([np.interp(steps, along, path[:, side]) for side in (0, 1)])
+    travelled = np.cumulative_sum(np.abs(np.diff(path, axis=0)).max(axis=1), include_initial=True)
+    steps = np.linspace(0, travelled[-1], 2 + min(int(travelled[-1] / 3), 400))
+    points = np.column_stack([np.interp(steps, travelled, path[:, side]) for side in (0, 1)])
     return np.asarray(points[((points > -1) & (points < room + 1)).all(axis=1)])
 
 

@@ -1,13 +1,14 @@
 """From digest.toml to the files of a site. What only an uncached dataset needs is imported when one is met."""
 
 from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
 from generator.config.digest_toml import DigestToml, read_digest_toml
 from generator.errors import InputError, Problems
-from generator.publishing.cache import Cache, file_hash
+from generator.publishing.cache import Cache, file_hashes
 from generator.publishing.content import read_content
 from generator.publishing.engine import engine
 from generator.publishing.look import read_look, static_files
@@ -15,7 +16,7 @@ from generator.publishing.marker import our_files_in
 from generator.publishing.orphans import check_pages
 from generator.publishing.pages import Site, site_files
 from generator.publishing.rendered import RenderedDataset
-from generator.publishing.theme import PACKAGED, Theme
+from generator.publishing.theme import Theme
 from generator.reading.limits import MOST_BYTES
 
 Progress = Callable[[str], None]
@@ -40,7 +41,7 @@ def build(
     toml = read_digest_toml(config)
     if not toml.tables:
         raise InputError(f"{config.name}: the file is empty. Add a dataset with `add FILE`.")
-    cache = Cache(toml.folder, [toml.folder / "templates", PACKAGED], use_cache)
+    cache = Cache(toml.folder, use_cache)
     title, url = _validated_site(toml, cache)
     theme = Theme(toml.folder / "templates", read_look(toml))
     site = Site(title, url, static_files(toml, _private_paths(toml)))
@@ -73,15 +74,17 @@ def _datasets(toml: DigestToml, theme: Theme, cache: Cache, progress: Progress) 
     tables = toml.tables.get("datasets", {})
     paths = {name: toml.data_files(name) for name in tables}
     stamps = {name: [stamp(path) for path in paths[name]] for name in tables}
-    keys = {}
+    keys, templates = {}, file_hashes(file for folder in theme.folders for file in sorted(folder.rglob("*")))
     for name, table in tables.items():
         is_worth_hashing = cache.enabled and sum(size for size, _ in stamps[name]) <= MOST_BYTES
         # A series may leave out the periods that are not over yet, and a period can end with any month.
         month = f"{date.today():%Y-%m}" if table.get("kind") == "series" else None
-        contents = [(path.name, file_hash(path)) for path in paths[name]] if is_worth_hashing else stamps[name]
-        keys[name] = cache.key(name, table, month, contents)
+        contents = file_hashes(paths[name]) if is_worth_hashing else stamps[name]
+        keys[name] = cache.key(name, table, month, contents, templates)
+        cache.keep(_scores_key(name, cache))
     found = {name: cache.get(key) for name, key in keys.items()}
-    for name, rendered in _render([name for name in tables if found[name] is None], toml, theme, progress).items():
+    missing = [name for name in tables if found[name] is None]
+    for name, rendered in _render(missing, toml, theme, cache, progress).items():
         found[name] = rendered
         # If a file changed meanwhile, the key stands for other contents than were evaluated.
         if [stamp(path) for path in toml.data_files(name)] == stamps[name]:
@@ -89,7 +92,9 @@ def _datasets(toml: DigestToml, theme: Theme, cache: Cache, progress: Progress) 
     return found
 
 
-def _render(names: list[str], toml: DigestToml, theme: Theme, progress: Progress) -> dict[str, RenderedDataset]:
+def _render(
+    names: list[str], toml: DigestToml, theme: Theme, cache: Cache, progress: Progress
+) -> dict[str, RenderedDataset]:
     if not names:
         return {}
     engine()
@@ -101,7 +106,7 @@ def _render(names: list[str], toml: DigestToml, theme: Theme, progress: Progress
     problems, started = Problems(), {}
     for place, name in enumerate(names, 1):
         progress(f"evaluating {name} ({place} of {len(names)})")
-        with problems.gather(f"{toml.path.name}, datasets.{name}: "), offering_keys(name):
+        with problems.gather(f"{toml.path.name}, datasets.{name}: "), offering_keys(name), _scores_kept(name, cache):
             config = validate_dataset(toml.tables["datasets"][name])
             study = run(config, toml.folder)
             if not problems.found:
@@ -109,6 +114,25 @@ def _render(names: list[str], toml: DigestToml, theme: Theme, progress: Progress
     problems.raise_any()
     progress("drawing charts")
     return {name: finish() for name, finish in started.items()}
+
+
+def _scores_key(name: str, cache: Cache) -> str:
+    return cache.key("scores", name)
+
+
+@contextmanager
+def _scores_kept(name: str, cache: Cache) -> Iterator[None]:
+    """A dataset's models are trained again only where what they learn from has changed."""
+    from generator.datasets.kept_scores import keeping_scores
+
+    if not cache.enabled:
+        yield
+        return
+    earlier = cache.get(_scores_key(name, cache)) or {}
+    with keeping_scores(earlier) as scores:
+        yield
+    if scores and scores != earlier:
+        cache.put(_scores_key(name, cache), scores)
 
 
 def stamp(path: Path) -> tuple[int, int]:

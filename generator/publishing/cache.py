@@ -17,15 +17,19 @@ _KEPT_SECONDS = 3600
 
 
 class Cache:
-    def __init__(self, beside: Path, templates: Iterable[Path], enabled: bool = True) -> None:
-        self._folder, self._templates, self.enabled = beside / FOLDER, list(templates), enabled
+    def __init__(self, beside: Path, enabled: bool = True) -> None:
+        self._folder, self.enabled = beside / FOLDER, enabled
         self._used: set[str] = set()
 
     def key(self, *inputs: Any) -> str:
         return _hash(json.dumps([self._software_hash, *inputs], default=str).encode()) if self.enabled else ""
 
-    def get(self, key: str) -> Any:
+    def keep(self, key: str) -> None:
+        """Spares this entry from pruning."""
         self._used.add(key)
+
+    def get(self, key: str) -> Any:
+        self.keep(key)
         if self.enabled:
             with suppress(OSError, ValueError):
                 check, _, body = (self._folder / key).read_bytes().partition(b"\n")
@@ -54,15 +58,18 @@ class Cache:
 
     @cached_property
     def _software_hash(self) -> str:
-        """The product's code, the templates, Python, and every installed library's version."""
-        templates = [file for folder in self._templates for file in sorted(folder.rglob("*"))]
-        contents = [(file.name, file_hash(file)) for file in (*sorted(_PACKAGE.rglob("*.py")), *templates)]
+        """The product's code, Python, and every installed library's version."""
+        contents = file_hashes(sorted(_PACKAGE.rglob("*.py")))
         # The names of these folders hold the versions, and listing them is far quicker than importlib.metadata.
         libraries = sorted(info.name for folder in sys.path for info in Path(folder).glob("*.dist-info"))
         return _hash(json.dumps([sys.version, contents, libraries]).encode())
 
 
-def file_hash(path: Path) -> str | None:
+def file_hashes(paths: Iterable[Path]) -> list[tuple[str, str | None]]:
+    return [(path.name, _file_hash(path)) for path in paths]
+
+
+def _file_hash(path: Path) -> str | None:
     try:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()

@@ -11,7 +11,7 @@ from generator.errors import InputError, Problems, listed
 from generator.publishing.content import Content, MarkdownFile
 from generator.publishing.links import Links, ids_in
 from generator.publishing.prose import Prose, ProseWriter
-from generator.publishing.rendered import RenderedDataset
+from generator.publishing.rendered import FROM_THE_ROOT, RenderedDataset
 from generator.publishing.theme import ASSETS, Theme
 
 _NEEDS_ATTENTION_FIRST = ("worse", "unclear", "empty", "better")
@@ -38,6 +38,7 @@ class Site:
 def site_files(site: Site, datasets: dict[str, RenderedDataset], content: Content, theme: Theme) -> dict[str, bytes]:
     paths = {"index.html", "guide.html", *site.static, *(text.page for text in content.pages)}
     paths |= {f"{name}/{file}" for name, dataset in datasets.items() for file in (*_DATASET_PAGES, *dataset["files"])}
+    paths |= {f"{name}/{each['slug']}/index.html" for name, dataset in datasets.items() for each in dataset["entities"]}
     problems = Problems()
     anchors = {
         name: _anchors(site, name, dataset, content.notes.get(name), theme) for name, dataset in datasets.items()
@@ -62,10 +63,7 @@ def site_files(site: Site, datasets: dict[str, RenderedDataset], content: Conten
     def prose(text: MarkdownFile | None, path: str, taken: Collection[str] = ()) -> Prose | None:
         return writer.as_html(text, path, top_heading=2, taken=taken) if text and text.source.strip() else None
 
-    cards = sorted(
-        datasets.items(),
-        key=lambda entry: (not entry[1]["is_worsening"], _NEEDS_ATTENTION_FIRST.index(entry[1]["outcome"])),
-    )
+    cards = sorted(datasets.items(), key=lambda entry: _place_on_the_front(entry[1]))
     page("index.html", "index.html", cards=cards, prose=prose(content.front, "index.html"))
     page("guide.html", "guide.html")
     page("404.html", "404.html")
@@ -82,6 +80,8 @@ def site_files(site: Site, datasets: dict[str, RenderedDataset], content: Conten
         page(f"{name}/model-card.html", "model-card.html", prose=prose(limits, f"{name}/model-card.html"), **card)
         markdown = writer.as_markdown(limits, f"{name}/model-card.md") if limits else ""
         page(f"{name}/model-card.md", "model-card.md", prose=markdown, **card)
+        for entity in dataset["entities"]:
+            page(f"{name}/{entity['slug']}/index.html", "entity.html", dataset=dataset, entity=entity)
         files |= {f"{name}/{file}": text for file, text in dataset["files"].items()}
     links.check_anchors(files)
     problems.raise_any()
@@ -91,8 +91,14 @@ def site_files(site: Site, datasets: dict[str, RenderedDataset], content: Conten
     return _with_static(attached | {picture.path: picture.data for picture in pictures} | made, site.static)
 
 
+def _place_on_the_front(dataset: RenderedDataset) -> tuple[bool, bool, int]:
+    return not dataset["has_focus"], not dataset["is_worsening"], _NEEDS_ATTENTION_FIRST.index(dataset["outcome"])
+
+
 def _page(site: Site, theme: Theme, path: str, template: str, **values: Any) -> str:
-    return theme.render(template, site=site.title, url=site.url, path=path, root="../" * path.count("/"), **values)
+    root = "../" * path.count("/")
+    page = theme.render(template, site=site.title, url=site.url, path=path, root=root, **values)
+    return page.replace(FROM_THE_ROOT, f'<a href="{root}')
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,22 @@
 
 from typing import TypedDict
 
+# A fragment may end up on any page, so its links start with this in place of the way to the site's root.
+FROM_THE_ROOT = '<a href="site:'
+
 
 class Section(TypedDict):
     name: str
     figures: list[str]
     missing: list[str]
     in_brief: bool
+
+
+class RenderedEntity(TypedDict):
+    name: str
+    slug: str
+    summary: str
+    html: str
 
 
 class RenderedDataset(TypedDict):
@@ -28,5 +38,8 @@ class RenderedDataset(TypedDict):
     quotes: dict[str, tuple[str, str]]
     data_facts: list[tuple[str, list[str]]]
     predictor_facts: list[tuple[str, list[str]]]
+    entities: list[RenderedEntity]
+    # It names entities as the author's own, and so leads the front page.
+    has_focus: bool
     files: dict[str, str]
     terminal: list[str]

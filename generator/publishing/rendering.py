@@ -3,7 +3,9 @@
 import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from functools import partial
 from typing import Any
+from urllib.parse import quote
 
 from markupsafe import Markup
 
@@ -15,18 +17,22 @@ from generator.figures.downloads import downloads
 from generator.figures.drawing import specification
 from generator.figures.figure import Block, Control, Figure, Folded, Grid, Missing
 from generator.figures.quotes import quotes
+from generator.figures.series.entity_pages import EntityPage, entity_pages
 from generator.pipeline.results import as_json, results
 from generator.pipeline.study import Scored, Study
 from generator.publishing.engine import engine
-from generator.publishing.rendered import RenderedDataset, Section
+from generator.publishing.plain_svg import plain_svg
+from generator.publishing.rendered import FROM_THE_ROOT, RenderedDataset, RenderedEntity, Section
 from generator.publishing.svg import inline_svg
 from generator.publishing.theme import Theme
+
+_ENTITY_LINK = re.compile(r'<a href="entity:([^"]*)">([^<]*)</a>')
 
 
 def start_rendering(study: Study, name: str, theme: Theme, stands_alone: bool = False) -> Callable[[], RenderedDataset]:
     """Sends the charts to the engine. The function returned waits for them, so other work can go between."""
     study = study.public()
-    fragments = _Fragments(theme, with_markdown=not stands_alone)
+    fragments = _Fragments(theme, None if stands_alone else name)
     made = []
     for section, item in catalogue.items(study, study.words):
         made.append((section, item))
@@ -54,6 +60,8 @@ def start_rendering(study: Study, name: str, theme: Theme, stands_alone: bool = 
         quotes=quotes(study, study.words) if isinstance(study, Scored) and not stands_alone else {},
         data_facts=[*facts.data_facts(study, study.words)],
         predictor_facts=[*facts.predictor_facts(study, study.words)],
+        entities=[] if stands_alone else [_entity(page, theme) for page in entity_pages(study, study.words)],
+        has_focus=bool(getattr(study.dataset.config, "focus", None)),
         files={} if stands_alone else {"results.json": as_json(results(study))} | downloads(study),
         terminal=[*_terminal_lines(study)],
     )
@@ -73,6 +81,13 @@ def single_page(study: Study, name: str, theme: Theme | None = None) -> str:
     return theme.render("dataset.html", site=None, dataset=finish(), prose=None)
 
 
+def _entity(page: EntityPage, theme: Theme) -> RenderedEntity:
+    svg = partial(plain_svg, theme=theme)
+    html = "".join(theme.render("figure.html", figure=figure, svg=svg) for figure in page.figures)
+    summary = f"{page.figures[0].title}. {page.figures[0].cost}"
+    return RenderedEntity(name=page.name, slug=page.slug, summary=summary, html=html)
+
+
 def _terminal_lines(study: Study) -> Iterator[str]:
     yield summary.one_line(study, study.words)
     yield summary.rows_line(study)
@@ -84,8 +99,9 @@ def _terminal_lines(study: Study) -> Iterator[str]:
 class _Fragments:
     """Figures set in HTML and Markdown, by their ids."""
 
-    def __init__(self, theme: Theme, with_markdown: bool) -> None:
-        self._theme, self._with_markdown = theme, with_markdown
+    def __init__(self, theme: Theme, folder: str | None) -> None:
+        """`folder` is the dataset's in the site. A page that stands alone has none."""
+        self._theme, self._folder, self._with_markdown = theme, folder, folder is not None
         self._drawn: dict[int, Future[str]] = {}
         self.html: dict[str, str] = {}
         self.markdown: dict[str, str] = {}
@@ -128,7 +144,11 @@ class _Fragments:
         def svg(chart: Chart) -> Markup:
             return inline_svg(self._drawn[id(chart)].result(), chart.description)
 
-        return self._theme.render("figure.html", figure=figure, svg=svg)
+        return _ENTITY_LINK.sub(self._addressed, self._theme.render("figure.html", figure=figure, svg=svg))
+
+    def _addressed(self, link: re.Match[str]) -> str:
+        slug, text = link.groups()
+        return text if self._folder is None else f'{FROM_THE_ROOT}{quote(self._folder)}/{slug}/index.html">{text}</a>'
 
 
 def _charts(body: Sequence[Block]) -> Iterator[Chart]:

@@ -85,6 +85,8 @@ class Theme:
 
 def unbroken(text: str) -> Markup:
     """Keeps a minus sign, a currency sign and their digits on one line."""
+    if hasattr(text, "__html__"):
+        return Markup(text)
     parts = _AMOUNT.split(text)
     return Markup("").join(
         Markup('<span class="whole">{}</span>').format(part) if place % 2 else part for place, part in enumerate(parts)

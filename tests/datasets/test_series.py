@@ -122,16 +122,14 @@ def test_no_later_value_changes_a_fit_threshold_or_call(horizon):
 
     def as_of_now(frame):
         study = evaluate(frame, **keys).study
-        replay = study.walk[0]
-        known = replay.periods <= now - 1970
-        called = study.replayed.cases.time <= np.datetime64(str(now))
+        replayed, time = study.replayed, study.replayed.cases.time
+        known = time <= np.datetime64(str(now))
         return (
-            {name: scores[known].tolist() for name, scores in replay.record.predictions.items()},
-            replay.rules_at(now - 1970),
-            {name: answers.said[called].tolist() for name, answers in study.replayed.predictors.items()},
+            {name: scores[known].tolist() for name, scores in replayed.cases.predictions.items()},
+            {name: answers.said[known].tolist() for name, answers in replayed.predictors.items()},
             {name: answers.rule for name, answers in study.evaluation.predictors.items()},
             study.chosen,
-        ), replay.record.predictions["m"][~known].tolist()
+        ), replayed.cases.predictions["m"][~known].tolist()
 
     (past, future), (altered_past, altered_future) = as_of_now(data), as_of_now(altered)
     assert past == altered_past
@@ -162,14 +160,16 @@ def test_a_wrong_parameter_is_named():
         evaluate(PANEL, **KEYS | {"models": {"m": {"type": "forest", "params": {"max_dept": 2}}}})
 
 
-def test_the_next_call_follows_the_advice_and_skips_stale_entities():
+def test_the_calls_stay_the_models_where_a_baseline_is_advised_and_skip_stale_entities():
     data = PANEL[(PANEL.country != "land 2") | (PANEL.date < 2018)]
-    page = evaluate(data, **KEYS | {"miss": 1000, "threshold": 0.5}).html
-    call = text_of(page, "next-call")
-    assert "For 2020, the call is high for 7 of 7" in call
-    assert "These calls follow the advice" in call
+    report = evaluate(data, **KEYS | {"miss": 1000, "threshold": 0.5})
+    page, call = report.html, text_of(report.html, "next-call")
+    high = sum(each["chance"] >= 0.5 for each in report.results["calls"])
+    assert high < 7
+    assert f"The model calls {high or 'none'} of 7 countries high for 2020, but is not the best bet" in call
+    assert "The best bet is still to always forecast high" in call
     assert "always forecast high" in text_of(page, "decision")
-    assert "land 2 (2017)" in call
+    assert "land 2 2017" in call
     later = data.groupby("country").value.shift(-1)
     assert f"rank correlation is {spearmanr(data.value, later, nan_policy='omit').statistic:.2f}" in text_of(
         page, "link"

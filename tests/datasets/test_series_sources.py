@@ -32,7 +32,7 @@ def load(tmp_path):
             path = write(path, data) if isinstance(data, str | bytes) else data
         dataset = kinds.load(validate_dataset({"file": path.name, **KEYS, **keys}), path.parent)
         account, questions = dataset.account, dataset.questions
-        used = dataset.periods.train | dataset.periods.validation | dataset.periods.test
+        used = dataset.cut.train | dataset.cut.validation | dataset.cut.test
         assert account.usable == questions.origins.row[used[questions.origins.question]].nunique()
         return dataset
 
@@ -300,7 +300,7 @@ def test_units_that_differ_between_entities_are_not_mixed_unasked(load):
 def test_measures_are_not_taken_for_entities(load):
     data = long("year,measure,value", ("{y},prices,{v}", ONE), ("{y},wages,{v}", TWO))
     found = [series(load(data, **keys)) for keys in answers(load, data)]
-    assert found == [{"value": ONE}, {"value": TWO}, {"prices": ONE, "wages": TWO}]
+    assert found == [{"The series": ONE}, {"The series": TWO}, {"prices": ONE, "wages": TWO}]
 
 
 def test_breakdowns_are_asked_one_after_another(load):

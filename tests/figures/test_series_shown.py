@@ -27,7 +27,7 @@ from worked import FALSE_YES, MISS, THRESHOLD, bill, counts, four, losses, says
 
 from generator import evaluate
 from generator.figures.common.card import card
-from generator.figures.series import history, replay
+from generator.figures.series import calls, history, replay
 
 LEVEL, TRAIN_UNTIL, VALIDATE_UNTIL, LAST = 9, 1997, 2003, 2019
 PANEL = invented_panel(4, entities=6, common=0.4).drop(index=[0, 6, 239])
@@ -59,9 +59,10 @@ def replayed():
 
 
 def trend(country):
-    """The line through the training years, and the later year at which it is furthest off."""
+    """The line through the training years, carried half as far again, and the year at which it is furthest off."""
     values = PANEL[PANEL.country == country].set_index("date").value
-    fit = linregress(values.loc[: TRAIN_UNTIL + 1].index, values.loc[: TRAIN_UNTIL + 1])
+    seen = values.loc[: TRAIN_UNTIL + 1]
+    fit, values = linregress(seen.index, seen), values.iloc[: len(seen) + len(seen) // 2]
     along = pd.Series(fit.intercept + fit.slope * values.index, values.index)
     worst = (values - along).abs().loc[TRAIN_UNTIL + 2 :].idxmax()
     return along, (round(along[worst], 1), worst, round(values[worst], 1)), abs(values - along)[worst]
@@ -90,7 +91,7 @@ def test_history_charts():
         assert list(years) == list(values.date)
         assert level == pytest.approx(np.array([(chart.x.low, LEVEL), (chart.x.high, LEVEL)]))
         assert drawn == pytest.approx(np.c_[values.date - years[0], values.value])
-        assert straight == pytest.approx(np.c_[values.date - years[0], trend(name)[0]])
+        assert straight == pytest.approx(np.c_[trend(name)[0].index - years[0], trend(name)[0]])
         own = rows[(rows.country == name) & (rows.actual | says(rows))]
         assert [(years[dot.x], dot.y) for dot in chart.dots] == pytest.approx(np.c_[own.date + 1, own.later])
         assert [numbers(dot.hint) for dot in chart.dots] == np.c_[own.date + 1, own.later].tolist()
@@ -161,54 +162,64 @@ def test_replay():
         assert found["running_bills"][name] == list(expected)
         assert line(chart, label) == pytest.approx(np.c_[np.arange(13) - 0.5, [0, *expected]])
         assert expected.max() < chart.y.high
-        assert_column(running, label, expected)
+    assert_column(running, "Bill so far", losses(rows).groupby(rows.date).sum().cumsum())
+    assert_column(running, "Threshold", [THRESHOLD] * 12)
     assert_column(totals, "Bill", sorted(bill(rows, name) for name in labels))
     assert found["cheapest"] == min(labels, key=lambda name: bill(rows, name))
     rival = min(bill(rows, name) for name in list(labels)[1:])
     assert_says(figure.cost, len(rows), bill(rows), abs(rival - bill(rows)))
 
 
+def open_questions():
+    return forecast(ASKED[ASKED.date == LAST], TRAIN_UNTIL).sort_values("new", ascending=False)
+
+
 def test_the_next_call():
-    figure, analyses = draw(replay.next_call, report()), report().results["analyses"]
-    (table,), found, (tn, fp, fn, tp) = tables(figure), analyses["next_call"], counts(replayed())
-    assert analyses["replay"]["cheapest"] == "new"
-    now = forecast(ASKED[ASKED.date == LAST], LAST - 1).sort_values("new", ascending=False)
-    assert headings(table) == [call["entity"] for call in found["calls"]] == list(now.country)
-    assert [call["chance"] for call in found["calls"]] == pytest.approx(list(now.new))
+    figure, results, now = draw(calls.next_call, report()), report().results, open_questions()
+    (table, stale), found, (tn, fp, fn, tp) = tables(figure), results["analyses"]["next_call"], counts(scored())
+    assert headings(table) == [call["entity"] for call in results["calls"]] == list(now.country)
+    assert [call["chance"] for call in results["calls"]] == pytest.approx(list(now.new))
+    assert [call["call"] for call in results["calls"]] == list(says(now))
+    assert results["call_threshold"] == results["predictors"]["new"]["threshold"] == THRESHOLD
+    assert_says(prose(figure), THRESHOLD)
     assert_column(table, f"In {LAST}", now.value)
     assert_column(table, "Chance", now.new)
     assert [cell.text == "high" for cell in column(table, f"for {LAST + 1}")] == list(says(now))
-    assert_says(figure.title, LAST + 1, says(now).sum(), 5)
+    assert_says(figure.title, says(now).sum(), 5, LAST + 1)
+    (chart,) = charts(figure)
+    assert [(dot.x, dot.y) for dot in chart.dots] == pytest.approx(now[["value", "new"]].to_numpy())
+    assert {y for _, y in chart.lines[0].points} == {THRESHOLD}
+    expected = np.where(says(now), FALSE_YES * (1 - now.new), MISS * now.new)
+    assert [call["expected_cost"] for call in found["calls"]] == pytest.approx(expected)
     of_yes, of_no = found["cost_of_a_yes"], found["cost_of_a_no"]
     assert (of_yes["value"], of_no["value"]) == pytest.approx((FALSE_YES * fp / (fp + tp), MISS * fn / (fn + tn)))
-    assert_says(figure.cost, fp, fp + tp, fn, fn + tn, *ranged(of_yes), *ranged(of_no))
-    assert f"land 5 ({LAST - 1})" in prose(figure)
+    assert_says(figure.cost, float(f"{expected.sum():.2g}"), fp, fp + tp, fn, fn + tn, *ranged(of_yes), *ranged(of_no))
+    assert [list(row) for row in stale.rows] == [["land 5", str(LAST - 1)]]
+
+
+def test_the_record_by_decade():
+    figure, rows = draw(replay.decades_after_a_cut, report()), scored()
+    (table,), rival = tables(figure), report().results["verdict"]["against"]
+    own, other = (losses(rows, name).groupby(rows.date // 10).sum() for name in ("new", rival))
+    assert headings(table) == ["2004–2009", "2010–2018"]
+    assert_column(table, "Model", own)
+    assert_column(table, "No model", other)
+    assert_column(table, "Saving", other - own)
+    assert_says(figure.title, 2)
 
 
 def test_a_short_record_says_what_it_lacks():
-    found, rows = report(replay=1), replayed().query("date == @LAST - 1")
-    lacks = {"blocks": 3, "yes": 5 - rows.actual.sum(), "no": 5 - (~rows.actual).sum()}
+    cut = {"train_until": LAST - 2, "validate_until": None}
+    found, rows = report(**cut), PAIRS.query("date == @LAST - 1")
+    lacks = {"blocks": 3, "yes": 5 - (rows.later >= LEVEL).sum(), "no": 5 - (rows.later < LEVEL).sum()}
     lacks = {what: count for what, count in lacks.items() if count}
     assert found.results["analyses"]["next_call"]["lacks"] == lacks
-    assert numbers(draw(replay.next_call, found).cost) == list(lacks.values())
-
-
-def test_a_replayed_threshold_is_tuned_on_what_was_known():
-    found = report(threshold="tuned", replay=6).results["analyses"]["replay"]
-    # The record starts four years before the replay.
-    record, expected = replayed().query("date >= @LAST - 10"), []
-    for year in range(LAST - 6, LAST):
-        past = record[record.date < year]
-        assert min(past.actual.sum(), (~past.actual).sum()) >= 5
-        best = min(sorted(past.new, reverse=True), key=lambda at, past=past: bill(past, at))
-        middle = (best + past.new[past.new < best].max()) / 2
-        expected.append(bill(record[record.date == year], middle))
-    assert found["running_bills"]["new"] == list(np.cumsum(expected))
+    assert numbers(draw(calls.next_call, found).cost) == list(lacks.values())
 
 
 def test_the_card_leads_with_the_calls():
     figure, rows = draw(card, report()), scored()
-    now = forecast(ASKED[ASKED.date == LAST], LAST - 1).sort_values("new", ascending=False)
+    now = open_questions()
     called = list(now.country[says(now)])
     assert 0 < len(called) < len(now)
     assert numbers(figure.title) == [len(called), len(now), LAST + 1]

@@ -53,13 +53,16 @@ def without_unwanted(sheet: Sheet, entities: Entities, config: SeriesConfig, pub
 
 def chosen(names: list[str], codes: list[str], config: SeriesConfig, file: str) -> Flags:
     """Which entities `include` and `exclude` let through."""
+    included, excluded = (places_of(getattr(config, key), key, names, codes, file) for key in ("include", "exclude"))
+    places = np.arange(len(names))
+    return np.isin(places, included if config.include else places) & ~np.isin(places, excluded)
+
+
+def places_of(wanted: list[str], key: str, names: list[str], codes: list[str], file: str) -> list[int]:
+    """Of the entities that a config key gives by name or code, in its order."""
     known = [(fold(name), fold(code)) for name, code in zip(names, codes, strict=True)]
-
-    def named(key: str, wanted: list[str]) -> Flags:
-        if unknown := [name for name in wanted if not any(fold(name) in pair for pair in known)]:
-            hints = {name: suggestion(name, names) or " Use a name or code from the file." for name in unknown}
-            raise InputError(*(f"{key}: {file} has no {quoted(name)}.{hint}" for name, hint in hints.items()))
-        return np.array([any(fold(name) in pair for name in wanted) for pair in known], bool)
-
-    included = named("include", config.include) if config.include else np.ones(len(names), bool)
-    return included & ~named("exclude", config.exclude)
+    found = {name: [place for place, pair in enumerate(known) if fold(name) in pair] for name in wanted}
+    if unknown := [name for name, places in found.items() if not places]:
+        hints = {name: suggestion(name, names) or " Use a name or code from the file." for name in unknown}
+        raise InputError(*(f"{key}: {file} has no {quoted(name)}.{hint}" for name, hint in hints.items()))
+    return list(dict.fromkeys(place for places in found.values() for place in places))

@@ -1,27 +1,36 @@
-"""Fits a series' models, once on the training period and again at every period of the replay."""
+"""A series' forecasts: by models that are trained once before a cut, or again and again in the replay."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import numpy as np
 
-from generator.cases import Cases, Flags, Floats, Folds
+from generator.cases import Cases, Flags, Floats, Folds, Round
 from generator.config.schema import Model
-from generator.datasets import models
+from generator.datasets.fitting import Fit
+from generator.datasets.series.extras import extra_of
 from generator.datasets.series.questions import Level, Questions
+from generator.evaluation.analyses.replay import BEST_SO_FAR, best_so_far
 
-# Forecasts made before the replay starts, so that its first threshold has a record to be chosen on.
-_WARM_UP = 4
-# Below this, threads spend longer waiting for each other than scikit-learn spends outside Python.
-_ROWS_WORTH_THREADS = 1500
+# The longer the past, the less one more period adds to it. So the wait between two steps grows by a period for every
+# so many that have passed: slowly for choices and logistic regressions, and faster for trees, which are slow to fit.
+_PATIENCE, _PATIENCE_WITH_TREES = 100, 10
 
 
 @dataclass(frozen=True)
-class Periods:
+class Cut:
     train: Flags
     validation: Flags
     test: Flags | None
+
+
+@dataclass(frozen=True)
+class Forecasts:
+    folds: Folds
+    # Each entity's latest question, which has no answer yet.
+    still_open: Cases
+    # For each question, the model that BEST_SO_FAR followed. Empty where there is no such predictor.
+    followed: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -29,45 +38,86 @@ class Forecaster:
     questions: Questions
     models: dict[str, Model]
     seed: int
+    level: Level
+    # The models that BEST_SO_FAR picks among, if there is such a predictor.
+    contenders: list[str]
+    # Copies of a forecaster share this, so that a model that they have in common is replayed once.
+    _walks: dict[tuple[str, Level], Floats] = field(default_factory=dict)
 
-    def forecast(self, seen: Flags, level: Level, *asked: Flags) -> list[dict[str, Floats]]:
-        """Each model's scores for each set of questions, from one fit to the `seen` pairs."""
-        actual = level.is_met(self.questions.later[seen])
-        scores: list[dict[str, Floats]] = [{} for _ in asked]
-        for name, model in self.models.items():
-            features = self.questions.features(model.features)
-            fitted = models.fit(name, model, self.seed, features[seen], actual)
-            for found, which in zip(scores, asked, strict=True):
-                found[name] = fitted.scores(features[which])
-        return scores
+    def after(self, cut: Cut) -> Forecasts:
+        """From one fit of each model, which also makes the calls: what was tested is what is used."""
+        asked = ~cut.train
+        scores = {name: np.full(len(asked), np.nan) for name in self.models}
+        for name, own in scores.items():
+            own[asked] = self._scores(name, cut.train, asked)
+        test = None if cut.test is None else self._cases(cut.test, scores)
+        folds = Folds(self._cases(cut.validation, scores), test, self._cases(cut.train, {}), "time")
+        return Forecasts(folds, self._cases(self.questions.still_open, scores))
 
-    def folds(self, periods: Periods, level: Level) -> Folds:
-        asked = [periods.validation] if periods.test is None else [periods.validation, periods.test]
-        with models.training():
-            scores = self.forecast(periods.train, level, *asked)
-        validation, *test = (
-            self.questions.cases(which, level, each) for which, each in zip(asked, scores, strict=True)
+    def replayed_from(self, start: int) -> Forecasts:
+        """Every step forecasts from its own past. Those before `start` only give later ones a record to choose on."""
+        questions, scores = self.questions, {name: self._walk(name) for name in self.models}
+        is_forecast = questions.answered & (questions.period >= questions.first_forecast)
+        is_scored, steps = is_forecast & (questions.period >= start), self._steps(_PATIENCE)
+        step_of = np.searchsorted(steps, questions.period, "right") - 1
+        # Questions are in order of time, so what a step knows of the record is always the first so many cases of it.
+        known = np.searchsorted(questions.period[is_forecast] + questions.horizon, steps, "right")
+        followed: list[str] = []
+        if self.contenders:
+            picks = best_so_far(self._cases(is_forecast, scores), self.contenders, known)[step_of]
+            scores = {
+                BEST_SO_FAR: np.array([scores[name] for name in self.contenders])[picks, np.arange(len(picks))]
+            } | scores
+            followed = [self.contenders[pick] for pick in picks]
+        record = self._cases(is_forecast, scores)
+        rounds = [
+            Round(_first(record, known[step]), np.flatnonzero(step_of[is_scored] == step))
+            for step in np.unique(step_of[is_scored])
+        ]
+        last_step = max(step for step in steps if step <= questions.now)
+        folds = Folds(
+            self._cases(is_forecast & ~is_scored, scores),
+            self._cases(is_scored, scores),
+            self._cases(questions.answered & ~is_forecast, {}),
+            "time",
+            rounds=tuple(rounds),
+            final=self._cases(is_forecast & questions.settled_by(last_step), scores),
         )
-        return Folds(validation, test[0] if test else None, self.questions.cases(periods.train, level, {}), "time")
+        return Forecasts(folds, self._cases(questions.still_open, scores), followed)
 
-    def walk_forward(self, start: int, level: Level) -> tuple[Cases, Cases]:
-        """The answered and the still open questions from just before `start` on, each forecast from its own past."""
-        questions = self.questions
-        asked = np.unique(questions.period[questions.period >= start - _WARM_UP - questions.horizon + 1])
-        asked = asked[(asked + questions.horizon <= questions.panel.last) | (asked == questions.panel.last)]
-        asked = asked[[questions.settled_by(period).any() for period in asked]]
+    def _walk(self, name: str) -> Floats:
+        questions, model = self.questions, self.models[name]
+        if (key := (repr(model), self.level)) not in self._walks:
+            scores = np.full(len(questions.period), np.nan)
+            steps = self._steps(_PATIENCE if model.type == "logistic" else _PATIENCE_WITH_TREES)
+            for step, following in pairwise([*steps, questions.panel.last + 1]):
+                asked = (questions.period >= step) & (questions.period < following)
+                scores[asked] = self._scores(name, questions.settled_by(step), asked)
+            self._walks[key] = scores
+        return self._walks[key]
 
-        def at(period: int) -> dict[str, Floats]:
-            with models.one_thread():
-                return self.forecast(questions.settled_by(period), level, questions.period == period)[0]
+    def _steps(self, patience: int) -> list[int]:
+        """They are counted from the start of the series, so that new values move none of them."""
+        questions, steps = self.questions, []
+        # They are at least a horizon apart, or a year if that is less.
+        shortest, step = min(questions.horizon, questions.panel.calendar.per_year), questions.first_forecast
+        while step <= questions.panel.last:
+            steps.append(step)
+            step += max(shortest, 1 + (step - steps[0]) // patience)
+        return steps
 
-        threads = min(os.cpu_count() or 1, 4) if len(questions.period) >= _ROWS_WORTH_THREADS else 1
-        with models.training(), ThreadPoolExecutor(threads) as pool:
-            steps = list(pool.map(at, asked.tolist()))
-        covered = np.isin(questions.period, asked)
-        scores = {name: np.concatenate([step[name] for step in steps]) for name in self.models}
-        answered, still_open = (
-            questions.cases(covered & part, level, {name: each[part[covered]] for name, each in scores.items()})
-            for part in (questions.answered, questions.period == questions.panel.last)
-        )
-        return answered, still_open
+    def _scores(self, name: str, seen: Flags, asked: Flags) -> Floats:
+        questions, model = self.questions, self.models[name]
+        values, actual = questions.features(model.features), self.level.is_met(questions.later[seen])
+        has_gaps = any(extra_of(feature) in questions.extras for feature in model.features)
+        is_text = [False for _ in model.features] if has_gaps else []
+        return Fit(name, model, self.seed, values, seen, actual, is_text).scores(values[asked])
+
+    def _cases(self, which: Flags, scores: dict[str, Floats]) -> Cases:
+        return self.questions.cases(which, self.level, {name: each[which] for name, each in scores.items()})
+
+
+def _first(cases: Cases, count: int) -> Cases:
+    """As views, since there is one for every round."""
+    predictions = {name: scores[:count] for name, scores in cases.predictions.items()}
+    return Cases(cases.actual[:count], predictions, cases.origin[:count])

@@ -1,23 +1,27 @@
 """From a sheet to a series' periods, fits and account of rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from generator.cases import Codes, Flags, Folds
 from generator.config.schema import Model, SeriesConfig
-from generator.datasets import models
 from generator.datasets.dataset import Dataset, SeriesFacts
-from generator.datasets.series.forecasting import Forecaster, Periods
+from generator.datasets.model_settings import describe
+from generator.datasets.series.entities import places_of
+from generator.datasets.series.extras import read_extras, with_extras, without_extra
+from generator.datasets.series.forecasting import Cut, Forecaster, Forecasts
 from generator.datasets.series.known_headers import header_key
 from generator.datasets.series.panel import Panel, make_panel
 from generator.datasets.series.projections import vintage
 from generator.datasets.series.publishers import WORLD_BANK
 from generator.datasets.series.questions import Level, Questions
 from generator.datasets.series.shapes import Observations, read_observations
-from generator.errors import InputError
+from generator.errors import InputError, quoted
+from generator.evaluation.analyses.replay import BEST_SO_FAR
 from generator.reading.sheet import Sheet
+from generator.reading.vocabulary import fold
 
 _DEFAULT_MODELS = {
     "logistic": Model(type="logistic", features=["value", "change", "mean3"]),
@@ -29,32 +33,43 @@ _DEFAULT_MODELS = {
 class SeriesDataset(Dataset):
     config: SeriesConfig
     forecaster: Forecaster
-    periods: Periods
-    level: Level
+    # None where the replay is the evaluation.
+    cut: Cut | None
+    forecasts: Forecasts
+    focus: list[str]
 
     @property
     def questions(self) -> Questions:
         return self.forecaster.questions
 
-    def describe(self, origin: int) -> list[str]:
-        questions = self.questions
-        panel, period = questions.panel, int(questions.period[origin])
-        now, later = (panel.calendar.label(each) for each in (period, period + questions.horizon))
-        name = panel.names[questions.entity[origin]]
-        return [f"{name}: {questions.value[origin]:,.2f} in {now}, {questions.later[origin]:,.2f} in {later}"]
+    @property
+    def level(self) -> Level:
+        return self.forecaster.level
 
-    def folds_for(self, value: float) -> Folds:
+    def describe(self, origin: int) -> list[str]:
+        questions, period = self.questions, int(self.questions.period[origin])
+        now = f"{questions.value[origin]:,.2f} in {questions.panel.calendar.label(period)}"
+        return [f"{questions.entity_name(origin)}: {now}, {questions.later[origin]:,.2f} in {questions.target(period)}"]
+
+    def folds_at(self, level: Level) -> Folds:
         """The same periods and models under another definition of yes."""
-        return self.forecaster.folds(self.periods, Level(value, self.level.below))
+        return _forecasts(replace(self.forecaster, level=level), self.cut, self.config).folds
+
+    def folds_without(self, extra: str) -> Folds:
+        forecaster = replace(self.forecaster, models=without_extra(self.forecaster.models, extra))
+        return _forecasts(forecaster, self.cut, self.config).folds
 
     @property
-    def replay_start(self) -> int:
-        asked = self.questions.period
-        earliest, latest = asked[self.periods.validation].min(), asked[self.questions.answered].max()
-        return int(max(earliest, latest - (self.config.replay or 120) + 1))
+    def first_judged(self) -> int:
+        """The forecasts from this period on are the record that a call is judged by."""
+        return _replay_start(self.questions, self.cut, self.config)
+
+    @property
+    def replay(self) -> Forecasts:
+        return self.forecaster.replayed_from(self.first_judged)
 
 
-def load(sheet: Sheet, config: SeriesConfig, folder: Path = Path()) -> Dataset:
+def load(sheet: Sheet, config: SeriesConfig, folder: Path) -> Dataset:
     found = read_observations(sheet, config)
     panel = make_panel(found, config)
     questions = Questions(panel, config.horizon)
@@ -65,31 +80,57 @@ def load(sheet: Sheet, config: SeriesConfig, folder: Path = Path()) -> Dataset:
         _account_for_rows(found.sheet, questions, questions.answered)
         account = sheet.ledger.account()
         return Dataset(config=config, account=account, cases=cases, columns=found.columns, row_numbers=row_numbers)
-    periods = _periods(questions, config, sheet)
-    used = periods.train | periods.validation | (False if periods.test is None else periods.test)
+    focus = [panel.names[place] for place in places_of(config.focus, "focus", panel.names, panel.codes, sheet.file)]
+    questions = replace(questions, extras=read_extras(config, folder, panel, sheet.ledger))
+    cut = _cut(questions, config, sheet)
+    _require_enough(questions, level, cut, config)
+    used = questions.answered if cut is None else cut.train | cut.validation | (False if cut.test is None else cut.test)
     _account_for_rows(found.sheet, questions, used)
-    _require_both_outcomes(level.is_met(questions.later[periods.train]), config)
-    wanted = {
-        name: model.model_copy(update={"features": model.features or ["value"]})
-        for name, model in (config.models or _DEFAULT_MODELS).items()
-    }
-    forecaster = Forecaster(questions, wanted, config.seed)
     if lost := np.count_nonzero(questions.answered & ~used):
         sheet.ledger.assume(f"Pairs whose answer came after the next period had begun were dropped: {lost:,} of them.")
+    wanted = with_extras(config.models or _DEFAULT_MODELS, list(config.extra))
+    forecaster = Forecaster(questions, wanted, config.seed, level, [] if cut else _contenders(wanted, config))
+    forecasts = _forecasts(forecaster, cut, config)
+    described = {name: describe(model, config.seed) for name, model in wanted.items()}
+    if forecaster.contenders:
+        picking = f"at each step, whichever of {', '.join(forecaster.contenders)} has the lowest Brier score so far"
+        described = {BEST_SO_FAR: picking} | described
     return SeriesDataset(
         config=config,
         account=sheet.ledger.account(),
         cases=cases,
-        folds=forecaster.folds(periods, level),
-        scales=dict.fromkeys(wanted, "probability"),
+        folds=forecasts.folds,
+        scales=dict.fromkeys(described, "probability"),
         columns=found.columns,
-        models={name: models.describe(model, config.seed) for name, model in wanted.items()},
+        models=described,
         series=_facts(found, panel),
         row_numbers=row_numbers,
         forecaster=forecaster,
-        periods=periods,
-        level=level,
+        cut=cut,
+        forecasts=forecasts,
+        focus=focus,
     )
+
+
+def _contenders(wanted: dict[str, Model], config: SeriesConfig) -> list[str]:
+    """The models that the replay picks among: all but the one in use, if that leaves a choice."""
+    in_use = fold(config.against or "")
+    if BEST_SO_FAR in (in_use, *map(fold, wanted)):
+        raise InputError(f"{quoted(BEST_SO_FAR)} is the name of the replay's own predictor. Name another model.")
+    new = [name for name in wanted if fold(name) != in_use]
+    return new if len(new) > 1 else []
+
+
+def _forecasts(forecaster: Forecaster, cut: Cut | None, config: SeriesConfig) -> Forecasts:
+    if cut:
+        return forecaster.after(cut)
+    return forecaster.replayed_from(_replay_start(forecaster.questions, None, config))
+
+
+def _replay_start(questions: Questions, cut: Cut | None, config: SeriesConfig) -> int:
+    asked = np.unique(questions.period[questions.answered])
+    start = asked[len(asked) // 3] if cut is None else questions.period[cut.validation].min()
+    return int(max(start, questions.first_forecast, asked[-(config.replay or len(asked)) :][0]))
 
 
 def _facts(found: Observations, panel: Panel) -> SeriesFacts:
@@ -105,7 +146,9 @@ def _facts(found: Observations, panel: Panel) -> SeriesFacts:
     )
 
 
-def _periods(questions: Questions, config: SeriesConfig, sheet: Sheet) -> Periods:
+def _cut(questions: Questions, config: SeriesConfig, sheet: Sheet) -> Cut | None:
+    if not (config.train_until or config.validate_until or config.replay == 0):
+        return None
     calendar, period, answered = questions.panel.calendar, questions.period, questions.answered
     asked = np.unique(period[answered])
     validate_until = calendar.last_of(config.validate_until, "validate_until") if config.validate_until else None
@@ -130,21 +173,29 @@ def _periods(questions: Questions, config: SeriesConfig, sheet: Sheet) -> Period
         validation &= questions.settled_by(int(period[test].min())) & ~test
     require(validation, "validation", "Move train_until earlier or validate_until later.")
     train = questions.settled_by(int(period[validation].min())) & (period <= train_until)
-    return Periods(require(train, "training", "Move train_until later."), validation, test)
+    return Cut(require(train, "training", "Move train_until later."), validation, test)
 
 
-def _require_both_outcomes(actual: Flags, config: SeriesConfig) -> None:
-    if actual.all() or not actual.any():
-        key = "at_least" if config.at_least is not None else "below"
+def _require_enough(questions: Questions, level: Level, cut: Cut | None, config: SeriesConfig) -> None:
+    if cut is None and not (questions.settled_by(questions.now) & (questions.period >= questions.first_forecast)).any():
+        first, last = map(questions.panel.calendar.label, (questions.panel.first, questions.now))
         raise InputError(
-            f"all {len(actual):,} training pairs are {'yes' if actual.any() else 'no'}, so there is nothing to learn. "
-            f"Change {key} or train_until. If the file holds an index level rather than a rate, add yearly_rate = true."
+            f"the series is too short. It runs from {first} to {last}, and at a horizon of {questions.horizon} it "
+            f"takes {2 * questions.horizon + 1} periods to learn from one answer and to score one forecast."
+        )
+    actual = level.is_met(questions.later[questions.answered if cut is None else cut.train])
+    if actual.all() or not actual.any():
+        key = "below" if level.below else "at_least"
+        pairs, keys = ("pairs", key) if cut is None else ("training pairs", f"{key} or train_until")
+        raise InputError(
+            f"all {len(actual):,} {pairs} are {'yes' if actual.any() else 'no'}, so there is nothing to learn. "
+            f"Change {keys}. If the file holds an index level rather than a rate, add yearly_rate = true."
         )
 
 
 def _account_for_rows(sheet: Sheet, questions: Questions, used: Flags) -> None:
     """A row is used if it asks a question that was trained on or scored."""
-    waiting = questions.period + questions.horizon > questions.panel.last
+    waiting = questions.period + questions.horizon > questions.now
     unaccounted = np.ones(len(sheet), bool)
 
     def asking(which: Flags) -> Codes:

@@ -1,6 +1,7 @@
 """The series as a grid: a row per entity, a column per period, NaN in the gaps."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -19,6 +20,8 @@ _MOST_CELLS = 20_000_000
 @dataclass(frozen=True)
 class Panel:
     names: list[str]
+    # Empty text where the file gives none.
+    codes: list[str]
     calendar: Calendar
     first: int
     values: Floats
@@ -31,11 +34,15 @@ class Panel:
     def last(self) -> int:
         return self.first + int(self.values.shape[1]) - 1
 
+    @cached_property
+    def labels(self) -> list[str]:
+        return [self.calendar.label(period) for period in range(self.first, self.last + 1)]
+
 
 def make_panel(found: Observations, config: SeriesConfig) -> Panel:
     calendar, observed, set_aside = _what_happened(found)
     if observed.empty:
-        return Panel([], YEARS, 0, np.empty((0, 0)), observed, set_aside)
+        return Panel([], [], YEARS, 0, np.empty((0, 0)), observed, set_aside)
     codes, entities = np.unique(observed.entity, return_inverse=True)
     observed = observed.assign(entity=entities)
     periods = range(observed.period.min(), observed.period.max() + 1)
@@ -45,8 +52,9 @@ def make_panel(found: Observations, config: SeriesConfig) -> Panel:
         earlier = grid.shift(calendar.per_year)
         grid = ((grid / earlier.where(earlier > 0) - 1) * 100).round(10)
         found.sheet.ledger.assume("The index was turned into its change over a year, in per cent.")
-    names = [found.names[code] for code in codes]
-    return Panel(names, calendar, periods[0], grid.to_numpy().T, observed[["entity", "period", "row"]], set_aside)
+    names, own_codes = ([every[code] for code in codes] for every in (found.names, found.codes))
+    origins = observed[["entity", "period", "row"]]
+    return Panel(names, own_codes, calendar, periods[0], grid.to_numpy().T, origins, set_aside)
 
 
 def _what_happened(found: Observations) -> tuple[Calendar, pd.DataFrame, dict[str, Codes]]:

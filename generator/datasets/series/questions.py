@@ -11,6 +11,8 @@ from generator.datasets.series.panel import Panel
 
 # A shock lasts for several periods. Few blocks are long ones, so that most of a shock falls within one of them.
 _MOST_BLOCKS = 10
+# The latest periods among which the present is looked for.
+_RECENT = 5
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class Questions:
 
     panel: Panel
     horizon: int
+    # Further series by name, each with the shape of the panel's values.
+    extras: dict[str, Floats] = field(default_factory=dict)
     _features: dict[str, Floats] = field(default_factory=dict)
 
     @cached_property
@@ -69,6 +73,29 @@ class Questions:
         asked = pd.DataFrame({"entity": self.entity, "period": self.period}).reset_index(names="question")
         return asked.merge(self.panel.origins, on=["entity", "period"])
 
+    @cached_property
+    def now(self) -> int:
+        """The latest period that most entities have reached. A few values that came early do not move it."""
+        periods, counts = (each[-_RECENT:] for each in np.unique(self.period, return_counts=True))
+        return int(periods[counts > counts.max() / 2][-1]) if len(periods) else self.panel.last
+
+    @cached_property
+    def still_open(self) -> Flags:
+        """Each entity's latest question, unless its values stop before now."""
+        return ~pd.Series(self.entity).duplicated(keep="last").to_numpy() & (self.period >= self.now)
+
+    @cached_property
+    def first_forecast(self) -> int:
+        """The first period with an answer to learn from."""
+        return int(self.period[self.answered].min()) + self.horizon
+
+    def entity_name(self, origin: int) -> str:
+        return self.panel.names[int(self.entity[origin])]
+
+    def target(self, period: int) -> str:
+        """The period that a question asked in this one is about."""
+        return self.panel.calendar.label(period + self.horizon)
+
     def settled_by(self, period: int) -> Flags:
         """The pairs whose answer was known in this period."""
         return self.answered & (self.period + self.horizon <= period)
@@ -76,8 +103,16 @@ class Questions:
     def features(self, names: list[str]) -> Floats:
         for name in names:
             if name not in self._features:
-                self._features[name] = self._asked(_feature(self._history, name))
+                self._features[name] = self._asked(self._feature(name))
         return np.column_stack([self._features[name] for name in names])
+
+    def _feature(self, name: str) -> pd.DataFrame:
+        extra, _, derived = name.partition(".")
+        if extra not in self.extras:
+            return _feature(self._history, name)
+        history = pd.DataFrame(self.extras[extra].T)
+        # Within a gap, the value that stands in for a missing one would come from after the period asked.
+        return _feature(history, derived or "value").where(history.notna())
 
     def cases(self, which: Flags, level: Level, predictions: dict[str, Floats]) -> Cases:
         period = self.period[which]

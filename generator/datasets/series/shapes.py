@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import partial
+from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,8 @@ from generator.reading.filters import filtered
 from generator.reading.numbers import read_numbers
 from generator.reading.sheet import Column, Sheet
 
+_TELL_NOTHING = ("", "data", "thedata", "series", "values", "export", "download")
+
 
 @dataclass(frozen=True)
 class Observations:
@@ -31,6 +34,7 @@ class Observations:
     # and when it was `published`. That is NaT in the user's own file, and in one that says where its projections begin.
     arrays: dict[str, NDArray[Any]]
     names: list[str]
+    codes: list[str]
     columns: dict[str, str | list[str]]
     measure: str
 
@@ -85,13 +89,13 @@ def read_observations(sheet: Sheet, config: SeriesConfig) -> Observations:
     times = _row_times(when, has_value, config) if when else _header_times(measured, has_value, config)
     if entity:
         found = read_entities(sheet, entity, publisher)
-        entities, names = found.of_row, found.names
+        entities, names, codes = found.of_row, found.names, found.codes
         if (nameless := per_row(entity, lambda name: not name) & has_value.any(axis=0)).any():
             raise entity.fault(nameless, "names no entity for this row's value", "Fill it in on every row.")
     else:
         is_each_an_entity = bool(when) and len(measured) > 1
-        names = [column.name for column in measured] if is_each_an_entity else [measure]
-        entities = np.arange(len(names))[:, np.newaxis]
+        names = [column.name for column in measured] if is_each_an_entity else [_name_of_one(measure)]
+        entities, codes = np.arange(len(names))[:, np.newaxis], ["" for _ in names]
         values = np.where(chosen(names, names, config, sheet.file)[entities], values, np.nan)
     grids = {"row": np.arange(len(sheet)), "entity": entities, "time": times, "value": values}
     grids |= _signs_of_projection(sheet, config, publisher, measured, times)
@@ -100,7 +104,7 @@ def read_observations(sheet: Sheet, config: SeriesConfig) -> Observations:
     for key, name in columns.items():
         if not getattr(config, key):
             sheet.ledger.assume(f"Took {quoted(name)} as the {key}.")
-    return Observations(sheet, publisher, arrays, names, columns, measure)
+    return Observations(sheet, publisher, arrays, names, codes, columns, measure)
 
 
 def _signs_of_projection(
@@ -122,7 +126,15 @@ def _measure(sheet: Sheet, publisher: Publisher, entity: Column | None, value_he
         return title
     if publisher.title_heads_the_entities and entity and not is_among(entity, (*publisher.entity, *known_headers.CODE)):
         return entity.name
-    return "value" if header_key(value_header) == "obsvalue" else value_header
+    if header_key(value_header) not in map(header_key, known_headers.VALUE):
+        return value_header
+    # As from FRED's API: one series under the header "value", which only the file's name tells from any other.
+    stem = PureWindowsPath(sheet.file).name.partition(".")[0]
+    return "value" if entity or header_key(stem) in _TELL_NOTHING else stem
+
+
+def _name_of_one(measure: str) -> str:
+    return "The series" if measure == "value" else measure
 
 
 def _time_columns(sheet: Sheet, time: Column, config: SeriesConfig) -> list[Column]:

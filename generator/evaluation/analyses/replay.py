@@ -1,107 +1,84 @@
-"""Walk-forward: what each model would have said at the time, with a threshold chosen from its past alone."""
+"""The replay: at each step, a model and a threshold are chosen from the past alone."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from generator.cases import Cases, Codes, Flags, Folds
-from generator.evaluation.costs import Costs
-from generator.evaluation.evaluator import Evaluation
+from generator.cases import Cases, Codes, Folds, Scale
+from generator.evaluation.evaluator import Evaluation, Evaluator
 from generator.evaluation.planning import RuleSettings, plan
-from generator.evaluation.policies import Rule
-from generator.evaluation.uncertainty import ranges
-from generator.evaluation.uncertainty.estimate import Estimate, Why
-from generator.evaluation.uncertainty.tally import FEWEST_GROUPS
+from generator.evaluation.policies import BreakEven, Policy
 
+# The predictor that follows, at each step, the model with the best record so far.
+BEST_SO_FAR = "best so far"
 # Until the record holds this many of each outcome, break-even stands in for a tuned threshold.
 FEWEST_OF_EACH = 5
 
 
-@dataclass(frozen=True, eq=False)
-class Replay:
-    """`record` holds the forecasts that have an answer, and `periods` when each was made."""
+class Decade(NamedTuple):
+    """By when the forecasts were made."""
 
-    record: Cases
-    periods: Codes
-    horizon: int
-    settings: RuleSettings
-    costs: Costs
-
-    def rules_at(self, period: int) -> dict[str, Rule]:
-        past = self.record.take(self.periods + self.horizon <= period)
-        settings = self.settings
-        if past.rarer < FEWEST_OF_EACH and not isinstance(settings.threshold, float):
-            settings = RuleSettings("break-even")
-        policies = plan(Folds(past, None), dict.fromkeys(past.predictions, "probability"), settings).policies
-        return {name: policy.rule(self.costs) for name, policy in policies.items()}
-
-    def said_at(self, period: int, cases: Cases) -> dict[str, Flags]:
-        rules = self.rules_at(period)
-        return {name: rule.apply(cases.predictions[name], cases, self.costs) for name, rule in rules.items()}
-
-    def evaluated_from(self, start: int, blocks: Codes) -> Evaluation:
-        cases, periods = self.record.take(self.periods >= start), self.periods[self.periods >= start]
-        steps = [self.said_at(period, cases.take(periods == period)) for period in np.unique(periods).tolist()]
-        said = {name: np.concatenate([step[name] for step in steps]) for name in cases.predictions}
-        folds = Folds(None, replace(cases, predictions=said, group=blocks))
-        return plan(folds, dict.fromkeys(said, "answers"), RuleSettings()).at(self.costs)
+    first: str
+    last: str
+    cases: int
+    bills: dict[str, float]
 
 
 class Record(NamedTuple):
-    """Each rule's bill up to each replayed period."""
+    """For each replayed period: every rule's bill up to it, and the model and threshold of the chosen predictor."""
 
     periods: list[str]
     running_bills: dict[str, list[float]]
     cheapest: str
+    models: list[str]
+    thresholds: list[float]
 
 
-class Call(NamedTuple):
-    entity: str
-    value: float
-    chance: float | None
-    call: bool
+def best_so_far(record: Cases, names: list[str], known: Codes) -> Codes:
+    """For each count of known cases, the place in `names` of the model with the lowest Brier score on them.
+
+    That score is the bill averaged over all prices. It is steadier than the bill at one price, and needs none.
+    """
+    errors = np.array([(record.predictions[name] - record.actual) ** 2 for name in names])
+    return np.asarray(np.cumulative_sum(errors, axis=1, include_initial=True)[:, known].argmin(axis=0))
 
 
-class NextCall(NamedTuple):
-    """By the advised rule. There are no calls while its record lacks blocks, yeses or noes."""
+def plan_series(folds: Folds, scales: dict[str, Scale], settings: RuleSettings) -> Evaluator:
+    """Only the predictor of the verdict is advised, since the calls are its own."""
+    if not folds.rounds:
+        return replace(plan(folds, scales, settings), advises_chosen_only=True)
 
-    follows: str
-    lacks: dict[str, int]
-    calls: list[Call]
-    cost_of_a_yes: Estimate
-    cost_of_a_no: Estimate
+    def policies(past: Cases) -> dict[str, Policy]:
+        planned = plan(Folds(past, None), scales, settings).policies
+        is_short = past.rarer < FEWEST_OF_EACH
+        return {name: BreakEven() if is_short and each.picks else each for name, each in planned.items()}
+
+    by_round = tuple(policies(each.choosing) for each in folds.rounds)
+    given = BEST_SO_FAR if BEST_SO_FAR in scales else None
+    return Evaluator(folds, policies(folds.choosing), settings.in_use, by_round, given=given, advises_chosen_only=True)
 
 
-def record(evaluation: Evaluation, steps: Codes, labels: list[str]) -> Record:
+def record(
+    evaluation: Evaluation, steps: Codes, labels: list[str], models: list[str], thresholds: list[float]
+) -> Record:
+    """`steps` gives each case's place among the periods."""
     running = {
-        name: np.cumsum(np.bincount(steps, evaluation.losses(name).each)).tolist() for name in evaluation.everyone
+        name: np.cumsum(np.bincount(steps, evaluation.losses(name).each)).tolist()
+        for name in (*evaluation.predictors, *evaluation.baselines)
     }
     # Baselines come first, so that a model has to be cheaper to win.
-    return Record(labels, running, min([*evaluation.baselines, *evaluation.predictors], key=evaluation.bill))
+    cheapest = min([*evaluation.baselines, *evaluation.predictors], key=evaluation.bill)
+    return Record(labels, running, cheapest, models, thresholds)
 
 
-def next_call(
-    evaluation: Evaluation, name: str, said: Flags, open_cases: Cases, asked: list[tuple[str, float]]
-) -> NextCall:
-    """`asked` holds the entity and the present value of each open case."""
-    cases = evaluation.cases
-    blocks = cases.size if cases.groups is None else int(cases.groups.max()) + 1
-    more = {"blocks": FEWEST_GROUPS - blocks, "yes": FEWEST_OF_EACH - cases.yeses}
-    more["no"] = FEWEST_OF_EACH - (cases.size - cases.yeses)
-    lacks = {what: count for what, count in more.items() if count > 0}
-    chances = open_cases.predictions[name].tolist() if name in evaluation.predictors else [None] * len(asked)
-    calls = [Call(*each, chance, call) for each, chance, call in zip(asked, chances, said.tolist(), strict=True)]
-    calls.sort(key=lambda each: (not each.call, -(each.value if each.chance is None else each.chance)))
-
-    def expected_cost(price: float, wrong: int, right: int) -> Estimate:
-        """How often the same call was wrong in the record, times its price."""
-        return ranges.estimate(
-            evaluation[name].tally,
-            lambda counts, _: price * counts[wrong] / (counts[wrong] + counts[right]),
-            undefined=Why.NO_SUCH_CALL,
-        )
-
-    tn, fp, fn, tp = range(4)
-    costs = expected_cost(evaluation.costs.false_yes, fp, tp), expected_cost(evaluation.costs.miss, fn, tn)
-    return NextCall(name, lacks, [] if lacks else calls, *costs)
+def decades(evaluation: Evaluation) -> list[Decade]:
+    assert evaluation.cases.time is not None
+    years = evaluation.cases.time.astype("datetime64[Y]").view(np.int64) + 1970
+    losses = {name: evaluation.losses(name) for name in (evaluation.chosen, *evaluation.baselines)}
+    found = []
+    for decade in np.unique(years // 10):
+        own = years // 10 == decade
+        bills = {name: each.bill_of(own) for name, each in losses.items()}
+        found.append(Decade(str(years[own].min()), str(years[own].max()), int(own.sum()), bills))
+    return found

@@ -5,12 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from generator.cases import Codes, Flags, Floats
+from generator.cases import Codes, Floats
 from generator.evaluation.evaluator import Evaluation
 from generator.evaluation.metrics import Matrix
 from generator.evaluation.uncertainty.estimate import TAIL, Estimate, Why
 from generator.evaluation.uncertainty.tally import FEWEST_GROUPS
 from generator.evaluation.verdict import Verdict
+
+# A trend is fitted to at most this many years. With no training period, it is tried on the last few.
+_YEARS_FITTED, _YEARS_TRIED = 20, 5
 
 
 class Trend(NamedTuple):
@@ -21,9 +24,18 @@ class Trend(NamedTuple):
     worst: int
     worst_value: float
     error: float
+    # It is fitted from the first place on, and carried as far as the last.
+    first: int
+    last: int
+    # Through wild values it is straight on the compressed scale, and stops at the lowest and highest of them.
+    bounds: tuple[float, float] | None
 
     def at(self, place: float) -> float:
-        return self.start + self.slope * place
+        height = self.start + self.slope * place
+        if self.bounds is None:
+            return height
+        height = float(np.clip(height, *compressed(np.array(self.bounds))))
+        return math.copysign(2 * math.expm1(abs(height)), height)
 
 
 class Entity(NamedTuple):
@@ -31,6 +43,8 @@ class Entity(NamedTuple):
     matrix: Matrix
     bill: float
     trend: Trend | None
+    # Of the baseline that the verdict is measured from.
+    baseline_bill: float
 
 
 class Link(NamedTuple):
@@ -52,17 +66,20 @@ class Definition(NamedTuple):
     verdict: Verdict
 
 
-def entities(evaluation: Evaluation, codes: Codes, names: list[str], values: Floats, seen: Flags) -> list[Entity]:
-    """Dearest first. `values` has a row for each entity, and `seen` marks the periods of training."""
-    cells = np.bincount(codes * 4 + evaluation.losses(evaluation.chosen).cells, minlength=len(values) * 4).reshape(
-        -1, 4
+def entities(
+    evaluation: Evaluation, codes: Codes, names: list[str], values: Floats, last_seen: int | None, per_year: int
+) -> list[Entity]:
+    """Dearest first. `values` has a row for each entity, and `last_seen` is the place at which training ended."""
+    own, count = evaluation.losses(evaluation.chosen), len(values)
+    cells = np.bincount(codes * 4 + own.cells, minlength=count * 4).reshape(-1, 4)
+    bills, baseline_bills = (
+        np.bincount(codes, losses.each, count).tolist()
+        for losses in (own, evaluation.losses(evaluation.verdict.against))
     )
     listed = [
-        Entity(
-            names[code], Matrix.of(counts), float(counts @ evaluation.costs.matrix.ravel()), _trend(values[code], seen)
-        )
-        for code, counts in enumerate(cells)
-        if not np.isnan(values[code]).all()
+        Entity(names[code], Matrix.of(cells[code]), bills[code], _trend(row, last_seen, per_year), baseline_bills[code])
+        for code, row in enumerate(values)
+        if not np.isnan(row).all()
     ]
     return sorted(listed, key=lambda entity: -entity.bill)
 
@@ -74,23 +91,42 @@ def definition(evaluation: Evaluation, level: float, share_yes: float) -> Defini
     )
 
 
-def _trend(values: Floats, seen: Flags) -> Trend | None:
-    known, places = ~np.isnan(values), np.arange(len(values))
-    if np.count_nonzero(known & seen) < 3 or not (known & ~seen).any():
+def is_wild(values: Floats) -> bool:
+    """Whether a few values dwarf the others, as in a hyperinflation."""
+    return bool(np.abs(values).max() > 8 * max(float(np.median(np.abs(values))), 4))
+
+
+def compressed(values: Floats) -> Floats:
+    """Straight near zero and logarithmic further out, as on a chart's compressed scale."""
+    return np.asarray(np.sign(values) * np.log1p(np.abs(values) / 2))
+
+
+def _trend(values: Floats, last_seen: int | None, per_year: int) -> Trend | None:
+    """It is carried on for at most half as long as it was fitted to."""
+    places = np.flatnonzero(~np.isnan(values))
+    if last_seen is None:
+        last_seen = int(places[-1] - min(_YEARS_TRIED * per_year, (places[-1] - places[0] + 1) // 3))
+    seen = places[(places <= last_seen) & (places > last_seen - _YEARS_FITTED * per_year)]
+    if len(seen) < 3:
         return None
-    slope, start = np.polyfit(places[known & seen], values[known & seen], 1).tolist()
-    errors = np.where(known & ~seen, np.abs(values - (start + slope * places)), -1)
-    return Trend(slope, start, int(errors.argmax()), float(values[errors.argmax()]), float(errors.max()))
+    unseen = places[(places > last_seen) & (places <= seen[-1] + (seen[-1] - seen[0] + 1) // 2)]
+    if not len(unseen):
+        return None
+    bounds = (float(values[seen].min()), float(values[seen].max())) if is_wild(values[seen]) else None
+    slope, start = np.polyfit(seen, compressed(values[seen]) if bounds else values[seen], 1).tolist()
+    line = Trend(slope, start, 0, 0, 0, int(seen[0]), int(unseen[-1]), bounds)
+    error, worst = max((abs(float(values[place]) - line.at(place)), place) for place in unseen.tolist())
+    return line._replace(worst=worst, worst_value=float(values[worst]), error=error)
 
 
 def correlation(now: Floats, later: Floats, *groupings: Codes) -> Estimate:
     """Spearman's correlation. Its range is a jackknife's, over whichever grouping gives the widest."""
+    import pandas as pd
     from scipy.special import stdtrit
-    from scipy.stats import rankdata
 
     if len(now) < 4 or np.ptp(now) == 0 or np.ptp(later) == 0:
         return Estimate.refused(Why.FEW_PAIRS)
-    x, y = (rankdata(values) / len(values) - 0.5 for values in (now, later))
+    x, y = (pd.Series(values).rank().to_numpy() / len(values) - 0.5 for values in (now, later))
     terms = np.array([np.ones(len(x)), x, y, x * x, y * y, x * y])
 
     def from_sums(sums: Floats) -> Floats:

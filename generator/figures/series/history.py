@@ -1,22 +1,33 @@
 """A series' history, its link from one period to the next, and other definitions of yes."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
-from generator.evaluation.analyses.series import Entity
+from generator.evaluation.analyses.series import Entity, is_wild
 from generator.figures.cells import metric_cell
 from generator.figures.chart import Axis, Chart, Dot, Line, axis, labelled_axis
 from generator.figures.common.slices import slice_figure
 from generator.figures.facts import definition
 from generator.figures.figure import Block, Cell, Figure, Folded, Grid, Missing, Row, Table, Text
+from generator.figures.series.entity_links import linked
 from generator.pipeline.series import SeriesStudy
 from generator.wording.formats import counted, exact, joined, number, percent, sentence
 from generator.wording.words import Words
 
 _MOST_CHARTS, _MOST_DOTS = 10, 240
 # By the cell of the matrix: a tone and a word. A correct no gets no mark.
-_MARKS = {1: ("false-yes", "false alarm"), 2: ("miss", "missed"), 3: ("right", "caught")}
+MARKS = {1: ("false-yes", "false alarm"), 2: ("miss", "missed"), 3: ("right", "caught")}
+
+
+class Marked(NamedTuple):
+    """A hit or a miss, at the place in the panel of the period that was forecast."""
+
+    place: int
+    period: str
+    value: float
+    cell: int
 
 
 def by_entity(study: SeriesStudy, words: Words) -> Figure | Missing | None:
@@ -26,7 +37,8 @@ def by_entity(study: SeriesStudy, words: Words) -> Figure | Missing | None:
 
 def history(study: SeriesStudy, words: Words) -> Figure:
     panel, every = study.dataset.questions.panel, study.entities
-    drawn = every if len(every) <= _MOST_CHARTS else every[:6]
+    ordered = sorted(every, key=lambda each: each.name not in study.dataset.focus)
+    drawn = ordered if len(every) <= _MOST_CHARTS else ordered[:6]
 
     def worst_miss(entity: Entity) -> str:
         if (trend := entity.trend) is None:
@@ -37,7 +49,7 @@ def history(study: SeriesStudy, words: Words) -> Figure:
     panels: list[list[Block]] = [
         [
             Text(f"{each.name}: a bill of {words.money(each.bill)}", "strong"),
-            _history_chart(study, each, each is drawn[0]),
+            history_chart(study, each, height=110, with_key=each is drawn[0], with_trend=True),
         ]
         for each in drawn
     ]
@@ -47,12 +59,18 @@ def history(study: SeriesStudy, words: Words) -> Figure:
     cost = f"The forecasts marked here cost {words.money(sum(each.bill for each in drawn))}{whole}."
     furthest = max(drawn, key=lambda each: each.trend.error if each.trend else -1)
     if furthest.trend:
-        text += " The other is a straight trend, fitted to the training period where that has values, and carried on."
+        text += (
+            f" The other is a straight trend, fitted to at most 20 years and carried on over later {words.period}s."
+            " Where a few values dwarf the others, it is straight on the compressed scale, and stays within them."
+        )
         cost += f" The trend’s worst miss on unseen {words.period}s was {furthest.name}, "
         cost += f"where it gave {worst_miss(furthest)}."
     if whole:
-        text += f" These are the {len(drawn)} dearest of {len(every)}."
-    rows = [[e.name, number(e.matrix.fn), number(e.matrix.fp), words.money(e.bill), worst_miss(e)] for e in every]
+        text += f" These are {'those in focus and ' if study.dataset.focus else ''}the dearest of {len(every)}."
+    rows = [
+        [linked(study, e.name), number(e.matrix.fn), number(e.matrix.fp), words.money(e.bill), worst_miss(e)]
+        for e in every
+    ]
     table = Table([sentence(words.entity), "Missed", "False alarms", "Bill", "The trend’s worst miss"], rows)
     title = "The history, with every hit and miss"
     if len(every) > 1 and every[0].bill > every[1].bill:
@@ -61,32 +79,45 @@ def history(study: SeriesStudy, words: Words) -> Figure:
     return Figure("history", title, [Text(text), Grid(panels), folded], cost)
 
 
-def _history_chart(study: SeriesStudy, entity: Entity, with_key: bool) -> Chart:
-    questions, level, panel = study.dataset.questions, study.dataset.level.value, study.dataset.questions.panel
-    code = panel.names.index(entity.name)
-    values = panel.values[code]
+def marked(study: SeriesStudy, entity: Entity) -> list[Marked]:
+    questions, panel = study.dataset.questions, study.dataset.questions.panel
+    own = (study.entity_codes == panel.names.index(entity.name)) & (study.losses.cells > 0)
+    places = questions.period[study.cases.origin[own]] + questions.horizon - panel.first
+    facts = zip(
+        places.tolist(),
+        questions.later[study.cases.origin[own]].tolist(),
+        study.losses.cells[own].tolist(),
+        strict=True,
+    )
+    return [Marked(place, panel.labels[place], value, cell) for place, value, cell in facts]
+
+
+def history_chart(
+    study: SeriesStudy, entity: Entity, height: int, with_key: bool = True, with_trend: bool = False
+) -> Chart:
+    level, panel = study.dataset.level.value, study.dataset.questions.panel
+    values = panel.values[panel.names.index(entity.name)]
     known = np.flatnonzero(~np.isnan(values))
-    labels = [panel.calendar.label(panel.first + column) for column in range(known[0], known[-1] + 1)]
+    first, labels = int(known[0]), panel.labels[known[0] : known[-1] + 1]
     lines = [Line([(-0.5, level), (len(labels) - 0.5, level)], "ink", dashed=True)]
-    if trend := entity.trend:
-        along = np.linspace(known[0], known[-1], min(len(labels), 40))
-        lines.append(Line([(place - known[0], trend.at(place)) for place in along], "quiet", dashed=True))
+    if with_trend and (trend := entity.trend):
+        along = np.linspace(trend.first, trend.last, min(trend.last - trend.first + 1, 40))
+        lines.append(Line([(place - first, trend.at(place)) for place in along], "quiet", dashed=True))
     for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
-        lines.append(Line([(column - known[0], values[column]) for column in run], "bill"))
-    own = np.flatnonzero(questions.entity[study.cases.origin] == code)
+        lines.append(Line([(place - first, values[place]) for place in run], "bill"))
     dots = []
-    for origin, cell in zip(study.cases.origin[own], study.losses.cells[own], strict=True):
-        if mark := _MARKS.get(cell):
-            column = questions.period[origin] + questions.horizon - panel.first
-            hint = f"{labels[column - known[0]]}: {number(values[column])}, {mark[1]}"
-            dots.append(Dot(column - known[0], values[column], mark[0], hint, small=len(own) > 40))
-    key = [(f"{tone} mark", words) for tone, words in _MARKS.values()] if with_key else []
-    x, y = labelled_axis("", labels), _value_axis("", [*values[known], level])
-    return Chart(f"History of {entity.name}", x, y, lines, dots, key=key, height=110)
+    for place, period, value, cell in marked(study, entity):
+        tone, word = MARKS[cell]
+        dots.append(
+            Dot(place - first, value, tone, f"{period}: {number(value)}, {word}", small=len(labels) > height * 0.4)
+        )
+    key = [(f"{tone} mark", word) for tone, word in MARKS.values()] if with_key else []
+    x, y = labelled_axis("", labels), value_axis("", [*values[known], level])
+    return Chart(f"History of {entity.name}", x, y, lines, dots, key=key, height=height)
 
 
-def _value_axis(title: str, values: list[float]) -> Axis:
-    if max(map(abs, values)) <= 8 * max(float(np.median(np.abs(values))), 4):
+def value_axis(title: str, values: list[float]) -> Axis:
+    if not is_wild(np.array(values)):
         return axis(title, values)
     return replace(axis(f"{title} (compressed scale)" if title else "Compressed scale", values), scale="symlog")
 
@@ -98,7 +129,7 @@ def period_link(study: SeriesStudy, words: Words) -> Figure | Missing:
     ahead = f"a {words.period} later" if questions.horizon == 1 else f"{counted(questions.horizon, words.period)} later"
     picked = np.flatnonzero(questions.answered)[np.sort(np.random.default_rng(0).permutation(counts.size)[:_MOST_DOTS])]
     now, later, edge = questions.value[picked], questions.later[picked], level.value
-    y = _value_axis(f"The value {ahead}", [*now, *later, edge])
+    y = value_axis(f"The value {ahead}", [*now, *later, edge])
     x = replace(y, title=f"The value this {words.period}")
     tones = np.array(["right", "false-yes", "miss", "right"])[level.is_met(later) * 2 + level.is_met(now)]
     dots = [Dot(*mark, small=True) for mark in zip(now, later, tones.tolist(), strict=True)]
