@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -12,6 +14,7 @@ from urllib.parse import urlsplit
 
 from generator.config.data_files import is_pattern
 from generator.errors import InputError, listed
+from generator.file_names import from_folder
 from generator.publishing.failures import writing
 from generator.publishing.output import replace_file, write_files
 from generator.reading.vocabulary import NO, YES, fold
@@ -19,6 +22,7 @@ from generator.reading.vocabulary import NO, YES, fold
 _STARTER = Path(__file__).with_name("starter")
 # Stored under another name so that GitHub does not act on it here.
 _RENAMED = {"github/pages.yml": ".github/workflows/pages.yml"}
+_PINS_FILE = ".github/digest-constraints.txt"
 _URL_VARIABLE = "${{ vars.ERROR_DIGEST_URL }}"
 _GITIGNORE_HEADING = "# Your data stays on this machine: `python -m generator publish` pushes only the site."
 _HOW_TO_COMMIT = "# To build on GitHub from data that may be public, add it by name: git add --force data/FILE"
@@ -89,10 +93,12 @@ def refuse_clashes(folder: Path, names: Iterable[str]) -> None:
 
 
 def _files(log: OwnLog | None) -> dict[str, bytes]:
-    url, files = _installed_from() or _URL_VARIABLE, {}
+    url, files = _installed_from() or _URL_VARIABLE, {_PINS_FILE: _pins()}
+    python = f"{sys.version_info.major}.{sys.version_info.minor}"
     for path in filter(Path.is_file, sorted(_STARTER.rglob("*"))):
         name = path.relative_to(_STARTER).as_posix()
-        files[_RENAMED.get(name, name)] = path.read_bytes().replace(_URL_VARIABLE.encode(), url.encode())
+        data = path.read_bytes().replace(_URL_VARIABLE.encode(), url.encode())
+        files[_RENAMED.get(name, name)] = data.replace(b"PYTHON_VERSION", python.encode())
     if log:
         from generator.config.editing import with_dataset
         from generator.config.validation import validate_dataset
@@ -108,11 +114,11 @@ def keep_out_of_git(file: Path, folder: Path) -> bool:
     """Lists a data file in the .gitignore that `init` wrote. False when there is no such file, or no need."""
     gitignore = folder / ".gitignore"
     rules = os.fsdecode(gitignore.read_bytes()).splitlines() if gitignore.is_file() else []
-    path = Path(os.path.relpath(file.parent.resolve() / file.name, folder.resolve()))
+    path = from_folder(file.parent.resolve() / file.name, folder.resolve())
     is_a_pattern = is_pattern(Path(), str(file))
     rule = "/" + (path.as_posix() if is_a_pattern else re.sub(r"[][*?\\]| $", r"\\\g<0>", path.as_posix()))
     is_covered = rule in rules or (path.parts[0] == "data" and _ALL_OF_DATA in rules)
-    if _GITIGNORE_HEADING not in rules or path.parts[0] == ".." or is_covered:
+    if _GITIGNORE_HEADING not in rules or path.parts[0] in ("..", path.anchor) or is_covered:
         return False
     _append(gitignore, [rule])
     return True
@@ -145,6 +151,15 @@ def _append(gitignore: Path, rules: list[str]) -> None:
     if old and not old.endswith(b"\n"):
         old += b"\n"
     replace_file(gitignore, old + os.fsencode("\n".join(rules) + "\n"))
+
+
+def _pins() -> bytes:
+    """The libraries as they are installed here, so that GitHub builds the numbers that the author saw."""
+    lines = ["# Results move with these libraries, so the Pages workflow installs these very versions."]
+    with suppress(metadata.PackageNotFoundError):
+        names = [re.split(r"[^\w-]", each)[0] for each in metadata.requires("error-digest") or [] if ";" not in each]
+        lines += [f"{name}=={metadata.version(name)}" for name in names]
+    return "\n".join([*lines, ""]).encode()
 
 
 def _installed_from() -> str | None:

@@ -1,5 +1,6 @@
 import html
 import json
+import os
 import re
 import shlex
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 REAL = ROOT.parent / "shared" / "real"
+needs_posix = pytest.mark.skipif(os.name != "posix", reason="needs signals, terminals, modes or links")
 needs_real_files = pytest.mark.skipif(not REAL.is_dir(), reason="other people's files are not part of the project")
 
 

@@ -1,8 +1,12 @@
 """What the .gitignore of `init` hides, as git sees it."""
 
+import re
+import sys
 from pathlib import Path
 
+import numpy
 import pytest
+import sklearn
 from digests import LOG, git, isolate_git
 from helpers import write
 
@@ -56,3 +60,11 @@ def test_add_leaves_a_gitignore_of_the_users_own_alone(cli):
     write(".gitignore", "*.log\n")
     assert cli("add", *put("log.csv")).code == 0
     assert Path(".gitignore").read_text() == "*.log\n"
+
+
+def test_the_workflow_installs_the_versions_that_are_installed_here(cli):
+    assert cli("init", "digest").code == 0
+    workflow = Path("digest/.github/workflows/pages.yml").read_text()
+    pins = Path("digest", re.search(r"--constraint (\S+)", workflow)[1]).read_text().splitlines()
+    assert {f"numpy=={numpy.__version__}", f"scikit-learn=={sklearn.__version__}"} <= set(pins)
+    assert f'python-version: "{sys.version_info.major}.{sys.version_info.minor}"' in workflow

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import os
 from pathlib import Path
 
 import tomlkit
@@ -10,6 +9,7 @@ import tomlkit
 from generator.config.editing import offering_keys
 from generator.datasets import kinds
 from generator.errors import InputError
+from generator.file_names import from_folder
 from generator.logbook.log import LogFile, NotCsv
 from generator.logbook.typed_text import without_formula
 from generator.publishing.output import replace_file
@@ -37,7 +37,7 @@ def convert_to_csv(file: LogFile, config: Path) -> Path:
             raise InputError(f"{file.path}: a CSV copy would not be read the same. Save one from its own program.")
     document = tomlkit.parse(config.read_bytes().decode("utf-8-sig"))
     table = document["datasets"][file.name]
-    table["file"] = Path(os.path.relpath(copy, file.folder)).as_posix()
+    table["file"] = from_folder(copy, file.folder).as_posix()
     for key in _OF_THE_OLD_FILE:
         table.pop(key, None)
     # The copy is as private as the old file.

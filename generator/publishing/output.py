@@ -9,12 +9,14 @@ from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
-from generator.errors import InputError, listed
+from generator.errors import InputError, listed, quoted
+from generator.file_names import fits_windows
 from generator.publishing.failures import writing
 from generator.publishing.marker import MARKER, our_files_in, with_marker
 
 # A folder that holds only these counts as empty.
 _PLACEHOLDERS = {".gitkeep", ".keep", ".DS_Store", ".git", "CNAME"}
+_IS_WINDOWS = sys.platform == "win32"
 _ABANDONED_AFTER_SECONDS = 600
 
 
@@ -49,9 +51,16 @@ def write_site(out: Path, files: dict[str, bytes]) -> None:
 
 
 def write_files(folder: Path, files: dict[str, bytes]) -> None:
+    """None of them exists yet. Names that this system cannot hold, or cannot tell apart, are refused."""
     for name, data in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(data)
+        if _IS_WINDOWS and not all(map(fits_windows, name.split("/"))):
+            raise InputError(f"Windows cannot hold a file named {quoted(name)}. Rename that dataset, page or file.")
+        path = folder / name
+        if path.exists():
+            twins = [other for other in files if (folder / other).exists() and path.samefile(folder / other)]
+            raise InputError(f"This system cannot tell {listed(twins)} apart. Rename one of those pages or files.")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data)
 
 
 def replace_file(path: Path, data: bytes, if_still: bytes | None = None) -> None:

@@ -3,7 +3,6 @@
 import itertools
 import json
 import os
-import pty
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from helpers import FAULTS, ROOT, TRUTH, cells, chosen, offered, text_of, write
+from helpers import FAULTS, ROOT, TRUTH, cells, chosen, needs_posix, offered, text_of, write
 
 from generator import InputError, evaluate
 
@@ -219,8 +218,9 @@ def test_a_guessed_columns_values_are_not_published():
     assert "0.3637" in evaluate(log, threshold=0.5, predicted="score").html
 
 
+@needs_posix
 def test_on_a_terminal_the_user_picks():
-    screen, keyboard = pty.openpty()
+    screen, keyboard = os.openpty()
     os.write(screen, b"7\n2\n")
     arguments = ["report", FAULTS / "isolation_forest.csv", "--json"]
     done = subprocess.run(

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, write
+from helpers import ROOT, needs_posix, write
 from hypothesis import given
 from hypothesis import strategies as st
 from keeper import LOG, log_file, own_file, rows_in_file
@@ -74,6 +74,7 @@ def test_no_other_byte_changes(
 
 
 @pytest.mark.parametrize("step", ["fsync", "replace"])
+@needs_posix
 def test_a_kill_during_a_write_leaves_the_old_file_and_holds_up_no_one(cli, step):
     own_file(PLAIN)
     code = f"os.{step} = lambda *_: os.kill(os.getpid(), 9); main(['guess', 'log', 'lost', 'yes'])"
@@ -112,6 +113,7 @@ def test_undo_keeps_a_later_edit(cli):
     assert LOG.read_text() == edited
 
 
+@needs_posix
 def test_a_link_and_the_mode_stay(cli):
     own_file(PLAIN)
     real = LOG.rename("private.csv")

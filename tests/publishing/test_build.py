@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from helpers import ROOT, results_of, tree, write
+from helpers import ROOT, needs_posix, results_of, tree, write
 
 from generator.publishing import build, output
 
@@ -97,6 +97,7 @@ def test_a_failed_build_leaves_the_last_good_site(cli, project):
     assert tree("site") == project
 
 
+@needs_posix
 def test_a_killed_build_leaves_the_last_good_site(cli, project):
     write("digest.toml", ONE)
     script = (

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 from digests import configure, git, isolate_git
-from helpers import tree, write
+from helpers import needs_posix, tree, write
 
 from generator.publishing.marker import MARKER
 
@@ -32,6 +32,7 @@ def no_links(*_, **__):
 
 
 @pytest.mark.parametrize("link", [os.link, no_links])
+@needs_posix
 def test_a_repository_modes_and_links_stay(cli, site, monkeypatch, link):
     monkeypatch.setattr(os, "link", link)
     git("init", site)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from digests import configure
-from helpers import ROOT, text_of, tree, write
+from helpers import ROOT, needs_posix, text_of, tree, write
 
 from generator.publishing.server import Preview
 
@@ -63,6 +63,7 @@ def test_what_cannot_work_in_styles_is_refused(cli, written, message):
         ('static = "linked"', 'Put a copy in the place of "rows.csv"'),
     ],
 )
+@needs_posix
 def test_a_fault_names_its_key(cli, keys, message):
     themed(keys)
     for file in ("content/about.md", "clash/Index.html", "clash/log", "linked/a.txt"):

@@ -28,10 +28,10 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
+          python-version: "PYTHON_VERSION"
       - uses: actions/configure-pages@v6
       # error-digest is not on PyPI, so it is installed from its git repository.
-      - run: pip install "git+${SOURCE:?set the repository variable ERROR_DIGEST_URL to the git URL of error-digest}"
+      - run: pip install --constraint .github/digest-constraints.txt "git+${SOURCE:?set the repository variable ERROR_DIGEST_URL to the git URL of error-digest}"
         env:
           SOURCE: ${{ vars.ERROR_DIGEST_URL }}
       - run: python -m generator fetch
