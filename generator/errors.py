@@ -28,16 +28,19 @@ class Reading:
 
     meaning: str
     keys: dict[str, Any]
+    # How to choose it, where spelling out the keys would not be plain.
+    fix: str = ""
+
+    @property
+    def how(self) -> str:
+        return self.fix or " and ".join(setting(*pair) for pair in self.keys.items())
 
 
 class Ambiguous(InputError):
     """The file can be read in several ways. The command line prints each as a command, or lets the user pick."""
 
     def __init__(self, cause: str, *readings: Reading) -> None:
-        fixes = (
-            f"If {reading.meaning}, use {' and '.join(setting(*pair) for pair in reading.keys.items())}."
-            for reading in readings
-        )
+        fixes = (f"If {reading.meaning}, use {reading.how}." for reading in readings)
         super().__init__(" ".join([cause, *fixes]))
         self.cause, self.readings = cause, readings
 
