@@ -51,7 +51,7 @@ def find_two_by_two(grid: Grid, file: str) -> TwoByTwo | None:
     """None for any other table, such as a log of two rows."""
     if len(grid) > _MOST_LINES * 5:
         return None
-    lines = [[cell.strip() for cell in row] for row in grid if "".join(row).strip()]
+    lines = [[cell.strip().strip("*") for cell in row] for row in grid if "".join(row).strip()]
     if not lines or len(lines) > _MOST_LINES or max(map(len, lines)) > _MOST_LINES:
         return None
     if all(len(line) == 1 for line in lines):
@@ -102,21 +102,24 @@ def _under_labels(lines: Grid, top: int, left: int, file: str) -> TwoByTwo | Non
     width = max(map(len, lines))
     lines = [line + [""] * (width - len(line)) for line in lines]
     header, corner = lines[top][left:], [cell for cell in lines[top][:left] if cell]
-    numbered = [line for line in lines[top + 1 :] if all(_number(cell) for cell in line[left : left + 2])]
+    numbered = [line for line in lines[top + 1 :] if any(map(_number, line[left : left + 2]))]
     if len(numbered) < 2 or not all(header[:2]) or any(map(_number, corner)):
         return None
-    body, rest = numbered[:2], numbered[2:]
+    body, rest = numbered[:2], [line for line in numbered[2:] if all(map(_is_whole, line[left : left + 2]))]
     has_third_class = any(not _is_total(_label(line, left)) for line in rest) or any(
-        all(_WHOLE.fullmatch(line[place]) for line in body) and not _is_total(name)
+        all(_is_whole(line[place]) for line in body) and not _is_total(name)
         for place, name in enumerate(header[2:], left + 2)
     )
     rows, columns = _axis(_label(body[0], left), _label(body[1], left)), _axis(*header[:2])
     if has_third_class or not (rows and columns and _belong_together(rows, columns)):
         return None
-    counts = tuple(_count(str(_number(cell)), file) for line in body for cell in line[left : left + 2])
     # Two rows of ones and zeros under a full header are a log.
-    if corner and max(counts) <= 1:
+    if corner and all(fold(cell) in ("0", "1", "") for line in body for cell in line[left : left + 2]):
         return None
+    # So are two rows of chances, as under "actual, pred_no, pred_yes".
+    if corner and columns.role and not any(_is_whole(cell) for line in body for cell in line[left : left + 2]):
+        return None
+    counts = tuple(_count(_number(cell) or cell, file) for line in body for cell in line[left : left + 2])
     sums = [counts[0] + counts[2], counts[1] + counts[3]]
     totals = [pair for line in rest[:1] for pair in zip(line[left:], sums, strict=False)]
     if len(header) > 2 and _is_total(header[2]):
@@ -196,7 +199,13 @@ def _number(cell: str) -> str | None:
     return found[1].strip() if found else None
 
 
+def _is_whole(cell: str) -> bool:
+    return bool(_WHOLE.fullmatch(_number(cell) or ""))
+
+
 def _count(number: str, file: str) -> int:
     if not (whole := _WHOLE.fullmatch(number)) or re.match(r"0[.,]\d{3}", number):
-        raise InputError(f"{file}: {quoted(number)} is not a count. Write the numbers of cases, not their shares.")
+        raise InputError(
+            f"{file}: {quoted(number)} is not a count. Write numbers of cases, not their shares, with 0 for none."
+        )
     return int(re.sub(r"\D", "", whole[1]))

@@ -61,6 +61,7 @@ def test_a_table_that_does_not_say_which_label_is_yes(cli):
     [
         ("actual,no,yes,total\nno,54,3,58\nyes,20,6,26", "add up to 57"),
         ("actual,no,yes\nno,0.95,0.05\nyes,0.77,0.23", "not their shares"),
+        ("actual,no,yes,total\nno,54,,54\nyes,20,6,26", "with 0 for none"),
         ("54,3\n20,6", "have no labels"),
     ],
 )
@@ -68,9 +69,18 @@ def test_tables_that_cannot_be_right(cli, text, said):
     assert said in cli("report", write("table.csv", text), "--json").err
 
 
-@pytest.mark.parametrize("text", ["actual,pred_0,pred_1\n0,1,0\n1,0,1", "actual,predicted,n\nyes,1,5\nno,0,7"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "actual,pred_0,pred_1\n0,1,0\n1,0,1",
+        "actual,pred_no,pred_yes\nno,0.9,0.1\nyes,0.2,0.8\nno,0.6,0.4",
+        "actual,predicted,n\nyes,1,5\nno,0,7",
+    ],
+)
 def test_a_log_of_two_rows_is_no_such_table(cli, text):
-    assert "four counts" not in cli("report", write("log.csv", text), "--json").err.lower()
+    said = cli("report", write("log.csv", text), "--json").err.lower()
+    assert "four counts" not in said
+    assert "not a count" not in said
 
 
 def test_add(cli):
@@ -107,4 +117,4 @@ def test_the_bill_at_another_share_is_that_of_reweighted_rows(seed):
         (inside,) = [each for each in found["stretches"] if each["low"] <= share < each["high"]]
         assert inside["cheapest"] == min(bills(share), key=bills(share).get)
     (table,) = tables(on_page("yes-share", report))
-    assert_column(table, "The prediction", [bills(stop["share"])["predicted"] for stop in found["stops"]])
+    assert_column(table, "Its bill", [bills(stop["share"])["predicted"] for stop in found["stops"]])

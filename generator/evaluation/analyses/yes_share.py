@@ -11,7 +11,7 @@ from generator.evaluation.uncertainty import ranges
 from generator.evaluation.uncertainty.estimate import Estimate
 from generator.evaluation.uncertainty.tally import Tally
 
-_SHARES = (0.01, 0.05, 0.1, 0.25, 0.5, 0.75, 0.9)
+_SHARES = (0.01, 0.05, 0.2, 0.5, 0.8)
 _VERY_RARE = 0.001
 
 

@@ -16,18 +16,18 @@ def yes_share(study: Scored, words: Words) -> Figure | None:
         f"Here {percent(found.own)} of the {words.rows} were {words.yes}; yours may differ. These are the bills for "
         f"{words.cases(size)}, if {who(chosen)} is wrong as often on each outcome as it was here."
     )
-    headers = [f"Share that is {words.yes}", study.names.label(chosen), "Best other rule", "Cheapest"]
+    headers = [f"Share that is {words.yes}", "Its bill", "Cheapest rule"]
     rows = [_row(study, words, stop, stop is own) for stop in found.stops]
-    table = Table(headers, rows, "wordy", [found.stops.index(own)])
+    table = Table(headers, rows, "bars", [found.stops.index(own)])
     best = [stretch for stretch in found.stretches if stretch.cheapest == chosen] or found.stretches[:1]
     title = f"On these counts, {who(best[0].cheapest)} is cheapest {_when(best[0], words)}"
-    others = [f"{who(each.cheapest)} {_when(each, words)}" for each in found.stretches if each is not best[0]]
-    flips = [Text(f"Elsewhere the cheapest is {joined(others)}.")] if others else []
+    others = [each for each in found.stretches if each is not best[0]]
+    flips = " ".join(f"{sentence(who(each.cheapest))} is cheapest {_when(each, words)}." for each in others)
     ends = [stop for stop in (found.stops[0], found.stops[-1]) if stop is not own]
     bills = joined([f"{words.money(stop.bills[chosen])} at {percent(stop.share)}" for stop in ends])
     cost = f"{sentence(who(chosen))} costs {words.money(own.bills[chosen])} here. It would cost {bills}."
     is_from_a_paper = study.dataset.account.is_four_counts
-    return Figure("yes-share", title, [Text(intro), table, *flips], cost, stands_out=is_from_a_paper)
+    return Figure("yes-share", title, [Text(f"{flips} {intro}".strip()), table], cost, stands_out=is_from_a_paper)
 
 
 def _when(stretch: Stretch, words: Words) -> str:
@@ -42,9 +42,9 @@ def _row(study: Scored, words: Words, stop: AtShare, is_own: bool) -> Row:
     low, high = stop.precision.low, stop.precision.high
     alarms = "" if low is None or high is None else f"{percent(low)} to {percent(high)} of alarms right"
     is_clear = stop.saving.above_zero or stop.saving.negated().above_zero
+    saving = f"saves {words.money(abs(stop.saving.number))}{'' if is_clear else ', which could be luck'}"
     return [
         Cell(percent(stop.share), "as here" if is_own else ""),
         Cell(words.money(stop.bills[study.chosen]), alarms),
-        Cell(words.money(stop.bills[stop.rival]), study.names.who(stop.rival)),
-        Cell(study.names.label(stop.cheapest), "" if is_clear else "could be luck"),
+        Cell(study.names.label(stop.cheapest), saving),
     ]
