@@ -122,7 +122,8 @@ def evaluate(
     outcomes = None
     if (given := keys.get("outcomes")) is not None:
         # As on the command line, the outcomes and `on` may stand on their own.
-        table = dict(given) if isinstance(given, Mapping) and "file" in given else {"file": given}
+        is_table = isinstance(given, Mapping) and given.keys() & {"file", "on"}
+        table = {"file": None, **given} if is_table else {"file": given}
         table |= {"on": keys.pop("on")} if "on" in keys else {}
         outcomes = _as_columns(table["file"])
         names = [*map(str, _as_files(table["file"], None))] if outcomes is None else "the outcomes"

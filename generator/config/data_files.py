@@ -111,7 +111,8 @@ def _matches(place: Path) -> Iterator[Path]:
         return
     wants_hidden = any(part.startswith(_HIDDEN) for part in pattern.parts)
     for name in glob.glob(str(pattern), root_dir=start, recursive=True):  # noqa: PTH207
-        if wants_hidden or not any(part.startswith(_HIDDEN) for part in Path(name).parts):
+        is_hidden = not wants_hidden and any(part.startswith(_HIDDEN) for part in Path(name).parts)
+        if not is_hidden and not any((start / parent / _SITE_MARKER).exists() for parent in Path(name).parents):
             yield from _within(start / name, set())
 
 

@@ -127,6 +127,9 @@ def test_a_variant_gives_the_clean_result(tmp_path, name):
     assert found["periods"]["test"]["rows"] == (LOG.date >= "2024-06-15").sum()
     for part in found["analyses"]["slices"]["region"]["parts"]:
         part["name"] = part["name"].replace("NORTH", "north").replace("SOUTH", "south")
+    if name == "0 to 100":
+        # The rule is for scores as the file writes them.
+        found["rule"]["score"]["times"] *= 100
     assert_same(found | {"rows": None}, evaluate(LOG, **KEYS).results | {"rows": None})
 
 
