@@ -1,40 +1,31 @@
-"""The inflation question for every country. Run: python -m benchmarks.all_countries WORLD_BANK_FILE [PAGE.html]
+"""The shipped `world` dataset, replayed over 1980-2024. Run: python -m benchmarks.all_countries"""
 
-All the models compete on the validation years. The test years are looked at once, for the winner and the lesson's.
-"""
+import tomllib
+from dataclasses import replace
+from pathlib import Path
 
-import sys
+from generator.config.validation import validate_dataset
+from generator.evaluation.analyses.replay import decades
+from generator.pipeline.run import run
 
-from generator import evaluate
-
-FEATURES = {
-    "momentum": ["value", "change"],
-    "memory": ["value", "change", "mean3", "spread3"],
-    "long memory": ["value", "change", "lag2", "mean3", "mean5", "mean10", "spread5"],
-}
-MODELS = {"lesson": {"type": "logistic", "features": ["value"]}} | {
-    f"{kind}, {name}": {"type": kind, "features": features}
-    for kind in ("logistic", "forest", "boosting")
-    for name, features in FEATURES.items()
-}
+ROOT = Path(__file__).resolve().parent.parent
 
 
-def main(file, page=None):
-    report = evaluate(
-        file, kind="series", at_least=10, train_until=2005, validate_until=2014, miss=5, models=MODELS, replay=10
-    )
-    study, results = report.study, report.results
-    print(f"{study.dataset.series.entities} countries;", results["periods"])
-    for name, answers in study.evaluation.predictors.items():
-        print(f"validation bill {study.evaluator.bill(name, answers.rule, study.costs, choosing=True):6.0f}  {name}")
-    print("same as last on test:", results["baselines"]["same_as_last"]["cost"])
-    for name in (results["verdict"]["predictor"], "lesson"):
-        score = results["predictors"][name]
-        print(f"{name} on test: {score['cost']}, saving {score['savings']['same_as_last']}")
-    print(results["verdict"])
-    if page:
-        report.save(page)
+def main():
+    study = run(validate_dataset(tomllib.loads((ROOT / "digest.toml").read_text("utf-8"))["datasets"]["world"]), ROOT)
+    dataset = study.dataset
+    folds = dataset.forecaster.replayed_from(dataset.questions.panel.calendar.last_of("1980", "start")).folds
+    for threshold in ("break-even", "tuned"):
+        found = study.plan(folds, dataset.scales, replace(study.settings, threshold=threshold)).at(study.costs)
+        print(f"{threshold}, {found.cases.size:,} forecasts: {found.verdict.outcome}")
+        for name in (*found.predictors, "same_as_last"):
+            saving = "" if name == "same_as_last" else study.words.money.saved(found.saving(name, "same_as_last"))
+            print(f"{found.bill(name):8,.0f}  {name} {saving}")
+        for each in decades(found):
+            print(
+                f"  {each.first}-{each.last}: {each.bills[found.chosen]:.0f} against {each.bills['same_as_last']:.0f}"
+            )
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -16,7 +16,7 @@ from benchmarks.worlds import GROUP_SIZE, logistic
 from generator import InputError, evaluate
 from generator.cases import Cases, round_scores
 from generator.config.schema import Model
-from generator.datasets import models
+from generator.datasets.fitting import Fit
 from generator.evaluation.costs import Costs
 from generator.evaluation.planning import RuleSettings, plan_log
 
@@ -80,7 +80,7 @@ def table(random, rows):
     wanted = {"all": {"type": "logistic"}, "two": {"type": "logistic", "features": ["a", "b"]}}
     evaluation = evaluate(data, kind="table", miss=miss, models=wanted).study.evaluation
     scores = {
-        name: models.fit(name, Model(type="logistic"), 0, own[:rows], actual[:rows]).scores(own[rows:])
+        name: Fit(name, Model(type="logistic"), 0, own, np.arange(rows), actual[:rows]).scores(own[rows:])
         for name, own in (("all", features), ("two", features[:, :2]))
     }
     return evaluation, _true_costs(evaluation, actual[rows:], scores, miss)
@@ -97,9 +97,9 @@ def series(random, periods, entities=10):
     frame = pd.DataFrame(values[:periods].T, columns=(1950 + np.arange(periods)).astype(str))
     keys = {"kind": "series", "at_least": level, "miss": miss, "models": {"model": {"type": "logistic"}}}
     study = evaluate(frame.rename_axis("country").reset_index(), **keys).study
-    questions, seen = study.dataset.questions, study.dataset.periods.train
+    questions, seen = study.dataset.questions, study.dataset.questions.answered
     model = Model(type="logistic", features=["value"])
-    fitted = models.fit("model", model, 0, questions.value[seen, None], questions.later[seen] >= level)
+    fitted = Fit("model", model, 0, questions.value[:, None], seen, questions.later[seen] >= level)
     now, later = values[periods:-1].ravel(), values[periods + 1 :].ravel()
     scores = {"model": fitted.scores(now[:, None])}
     return study.evaluation, _true_costs(study.evaluation, later >= level, scores, miss, same_as_last=now >= level)

@@ -21,9 +21,12 @@ def with_files(files: Sequence[Path], keys: Table, folder: Path) -> Table:
         names = [Path(os.path.relpath(os.path.expanduser(path), folder)).as_posix() for path in paths]  # noqa: PTH111
         return names[0] if len(names) == 1 else names
 
-    table = ({"file": from_folder(files)} if files else {}) | keys
+    table: Table = ({"file": from_folder(files)} if files else {}) | keys
     if "file" in keys.get("outcomes", {}):
         table["outcomes"] = keys["outcomes"] | {"file": from_folder(keys["outcomes"]["file"])}
+    for name, extra in keys.get("extra", {}).items():
+        if "file" in extra:
+            table["extra"] = table["extra"] | {name: extra | {"file": from_folder([extra["file"]])}}
     return table
 
 
@@ -56,7 +59,8 @@ def keep_all_out_of_git(table: Table, folder: Path) -> Iterator[str]:
     """Yields what it lists in .gitignore. A folder or a pattern is listed as such, for the files that are to come."""
     from generator.starting import keep_out_of_git
 
-    for entry in (*entries(table.get("file", [])), *entries(table.get("outcomes", {}).get("file", []))):
+    sources = (table, table.get("outcomes", {}), *table.get("extra", {}).values())
+    for entry in (entry for keys in sources for entry in entries(keys.get("file", []))):
         # A rule for the digest's own folder would hide the config too.
         paths = list_files(folder, entry).files if entry in (".", "*", "**", "**/*") else [folder / entry]
         if any([keep_out_of_git(path, folder) for path in paths]):  # noqa: C419

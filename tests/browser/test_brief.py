@@ -20,6 +20,7 @@ BUDGETS = {
     "inflation/index.html": SERIES,
     "inflation-lesson/index.html": SERIES,
     "world.html": SERIES,
+    "world/index.html": SERIES,
 }
 
 

@@ -4,7 +4,7 @@ import pytest
 from helpers import ROOT
 from pages import AWKWARD, SHIPPED, needed
 
-PAGES = ["index.html", "guide.html", "404.html", "tumours/model-card.html"]
+PAGES = ["index.html", "world/kazakhstan/index.html", "guide.html", "404.html", "tumours/model-card.html"]
 PAGES += [f"{name}/{page}.html" for name in SHIPPED for page in ("index", "workings")]
 LAYOUT_FAULTS = (Path(__file__).parent / "layout_faults.js").read_text()
 UNFOLD = "document.querySelector('details#workings')?.toggleAttribute('open')"

@@ -91,9 +91,9 @@ def test_the_options_of_report_and_add(cli):
     write("b.csv", invented_panel(1).assign(value=lambda data: data.value + 50).to_csv(index=False))
     options = (*OPTIONS, "--focus", "l4", "--extra", "b=b.csv", "--extra", "b.yearly_rate=true")
     assert list(cli("report", "a.csv", *options, "--json").json["analyses"]["extras"]) == ["b"]
-    assert cli("add", "a.csv", *options).code == 0
-    table = tomllib.loads(Path("digest.toml").read_text())["datasets"]["a"]
-    assert (table["extra"], table["focus"]) == ({"b": {"file": "b.csv", "yearly_rate": True}}, ["l4"])
+    assert cli("add", "a.csv", *options, "--config", write("mine/digest.toml", "")).code == 0
+    table = tomllib.loads(Path("mine/digest.toml").read_text())["datasets"]["a"]
+    assert (table["extra"], table["focus"]) == ({"b": {"file": "../b.csv", "yearly_rate": True}}, ["l4"])
     assert "Did you mean" in cli("report", "a.csv", *OPTIONS, "--focus", "lnd 4").err
     assert "as in --extra money=money.csv" in cli("report", "a.csv", *OPTIONS, "--extra", "b.csv").err
 

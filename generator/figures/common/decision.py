@@ -80,7 +80,7 @@ def _evidence(study: Scored, evaluation: Evaluation, own_bill: str, other_bill: 
 
 def cautions(study: Scored, evaluation: Evaluation) -> list[Text]:
     found, words, who, lines = evaluation.decision, study.words, study.names.who, []
-    cheapest = min([found.use, *evaluation.allowed(evaluation.predictors), *evaluation.rivals], key=evaluation.bill)
+    cheapest = min([found.use, *evaluation.allowances], key=evaluation.bill)
     if found.is_near_tie and found.at_stake:
         stake = words.money.rough(found.at_stake)
         tie = f"It is a near tie with {who(found.runner_up)}."
