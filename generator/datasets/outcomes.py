@@ -98,33 +98,53 @@ def _refuse_no_match(found: Match, own: Column, other: Column) -> None:
 
 def _with_outcome_column(other: Sheet, ids: list[Column], found: Match, config: AnyRows) -> tuple[Sheet, str]:
     """A file with no such column lists the yeses, as one of chargebacks does, and is given one."""
-    if config.actual and (config.actual != _LISTED or other.matches(_LISTED)):
-        return other, other.column(config.actual, "actual").name
+    actual = config.actual or _guess_outcome(other, ids, len(found.own), config)
+    if actual != _LISTED or other.matches(_LISTED) or isinstance(config, ClassesConfig):
+        return other, other.column(actual, "actual").name
+    cells = pa.repeat(arrays.scalar([*config.yes, "yes"][0]), len(other))
+    return other.with_column(_LISTED, pa.chunked_array([cells])), _LISTED
+
+
+def _guess_outcome(other: Sheet, ids: list[Column], predictions: int, config: AnyRows) -> str:
     sampled = sample_sheet(other)
     free = sampled.other_than([*(each.name for each in ids), *(name for _, name in named_columns(config))])
     yes = frozenset(map(fold, getattr(config, "yes", [])))
     options = possible_outcomes(Candidates(sampled, config.kind, free, yes), [])
     options = [column for column in options if not headers.has(column.name, headers.TIME)]
     options = options or [column for column in free if column.holds_answers or column.keys & yes]
-    has_yes_and_no = not isinstance(config, ClassesConfig) and getattr(config, "level", None) is None
-    if not options and not has_yes_and_no:
-        options = free
-    if len(options) == 1 and not config.actual:
-        return other, options[0].name
-    if not isinstance(config, ClassesConfig) and has_yes_and_no and (config.actual or not options):
-        labelled = [column for column in free if column.holds_few_labels and not column.holds_numbers]
-        # A file that lists most cases is no list of the yeses, unless the user says so.
-        is_doubtful = labelled and len(other) * 2 > len(found.own)
-        if not config.actual and (config.blank_means != "no" or is_doubtful):
-            only_yeses = Reading("it lists the yeses, and all others are no", {"actual": _LISTED, "blank_means": "no"})
-            cause = f"{other.file}: no column says yes or no."
-            raise Ambiguous(cause, only_yeses, *map(_as_the_outcome, labelled))
-        cells = pa.repeat(arrays.scalar([*config.yes, "yes"][0]), len(other))
-        return other.with_column(_LISTED, pa.chunked_array([cells])), _LISTED
-    if not options:
+    if isinstance(config, ClassesConfig) or getattr(config, "level", None) is not None:
+        options, could_be_a_list = options or free, False
+    elif config.blank_means == "no":
+        # In a list of chargebacks, "merchant responded" holds yes and no too.
+        if sure := [column for column in options if _is_surely_the_outcome(column, yes)]:
+            options = sure
+        could_be_a_list = not sure
+        # A file that names most of the cases may hold both outcomes, in words of its own.
+        if not options and len(other) * 2 > predictions:
+            options = _with_labels(free)
+        if not options:
+            return _LISTED
+    else:
+        options, could_be_a_list = options or _with_labels(free), not options
+    if len(options) == 1 and not could_be_a_list:
+        return options[0].name
+    readings = [*map(_as_the_outcome, options)]
+    if could_be_a_list:
+        readings.insert(
+            0, Reading("it lists the yeses, and all others are no", {"actual": _LISTED, "blank_means": "no"})
+        )
+    if not readings:
         raise other.cannot_tell("what happened", "actual")
-    cause = f"{other.file}: what happened could be in any of {listed(column.name for column in options)}."
-    raise Ambiguous(cause, *map(_as_the_outcome, options))
+    raise Ambiguous(f"{other.file}: it is not clear which column, if any, holds what happened.", *readings)
+
+
+def _is_surely_the_outcome(column: Sample, yes: frozenset[str]) -> bool:
+    is_named = headers.has(column.name, headers.OUTCOME, headers.MAYBE_OUTCOME) and column.holds_answers
+    return is_named or column.keys <= YES or bool(column.keys & yes)
+
+
+def _with_labels(columns: list[Sample]) -> list[Sample]:
+    return [column for column in columns if column.holds_few_labels and not column.holds_numbers]
 
 
 def _as_the_outcome(column: Sample) -> Reading:
@@ -151,16 +171,15 @@ def _row_of_each_id(found: Match, columns: list[Column], keys: Outcomes, shared:
 
 
 def _which_is_right(column: Column, rows: Flags, keys: Outcomes, shared: list[str]) -> Ambiguous:
-    given = keys.model_dump(exclude_none=True)
-    return column.question(
-        rows,
-        "differ, though they are of one id",
-        *(
-            Reading(f"each {quoted(name)} has its own", {"outcomes": given | {"on": [*keys.on, name]}})
-            for name in shared
-        ),
-        *(Reading(f"an id's {end} row is right", {"outcomes": given | {"keep": end}}) for end in ("last", "first")),
-    )
+
+    def reading(meaning: str, key: str, value: str | list[str]) -> Reading:
+        return Reading(
+            meaning, {"outcomes": keys.model_dump(exclude_none=True) | {key: value}}, f"{key} = {value!r} in `outcomes`"
+        )
+
+    by_more = (reading(f"each {quoted(name)} has its own", "on", [*keys.on, name]) for name in shared)
+    by_place = (reading(f"an id's {end} row is right", "keep", end) for end in ("last", "first"))
+    return column.question(rows, "differ, though they are of one id", *by_more, *by_place)
 
 
 def _account_for(other: Sheet, found: Match, rows: Codes, sheet: Sheet) -> None:

@@ -88,6 +88,12 @@ def test_a_list_of_only_the_yeses(cli, joined, extra):
     assert cells(chosen(joined(yeses, "--blank-means", "no").json)) == TRUTH
 
 
+def test_another_yes_and_no_in_a_list_of_the_yeses_is_asked_about(cli, joined):
+    yeses = LOG[LOG.actual == "yes"][["id"]].assign(merchant_responded=lambda frame: frame.id % 2)
+    listed, _ = offered(joined(yeses, "--blank-means", "no"))
+    assert cells(chosen(cli(*listed).json)) == TRUTH
+
+
 def test_a_prediction_without_an_id_is_no_no(joined):
     scores = SCORES.assign(id=["", "", *LOG.id[2:]])
     rows = joined(LABELS[LABELS.actual == "yes"], "--blank-means", "no", scores=scores).json["rows"]
