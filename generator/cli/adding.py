@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from generator.config.data_files import data_files, entries, list_files
 from generator.config.digest_toml import DigestToml
+from generator.file_names import from_folder
 
 if TYPE_CHECKING:
     from generator.datasets.dataset import Dataset
@@ -17,16 +18,16 @@ Table = dict[str, Any]
 def with_files(files: Sequence[Path], keys: Table, folder: Path) -> Table:
     """The keys, with every path given from the config's folder."""
 
-    def from_folder(paths: Sequence[Path | str]) -> str | list[str]:
-        names = [Path(os.path.relpath(os.path.expanduser(path), folder)).as_posix() for path in paths]  # noqa: PTH111
+    def written(paths: Sequence[Path | str]) -> str | list[str]:
+        names = [from_folder(os.path.expanduser(path), folder).as_posix() for path in paths]  # noqa: PTH111
         return names[0] if len(names) == 1 else names
 
-    table: Table = ({"file": from_folder(files)} if files else {}) | keys
+    table: Table = ({"file": written(files)} if files else {}) | keys
     if "file" in keys.get("outcomes", {}):
-        table["outcomes"] = keys["outcomes"] | {"file": from_folder(keys["outcomes"]["file"])}
+        table["outcomes"] = keys["outcomes"] | {"file": written(keys["outcomes"]["file"])}
     for name, extra in keys.get("extra", {}).items():
         if "file" in extra:
-            table["extra"] = table["extra"] | {name: extra | {"file": from_folder([extra["file"]])}}
+            table["extra"] = table["extra"] | {name: extra | {"file": written([extra["file"]])}}
     return table
 
 

@@ -12,13 +12,14 @@ import tomlkit
 
 from generator.config.validation import RESERVED_NAMES
 from generator.errors import Ambiguous, InputError
+from generator.file_names import fits_windows
 
 
 def name_for(stem: str, taken: list[str]) -> str:
     name = re.sub(r"[^\w]+", "-", stem.lower()).strip("-")[:70].strip("-") or "dataset"
     used = {each.casefold() for each in (*taken, *RESERVED_NAMES)}
     numbered = (f"{name}-{number}" for number in count(2))
-    return next(each for each in chain([name], numbered) if each not in used)
+    return next(each for each in chain([name], numbered) if each not in used and fits_windows(each))
 
 
 def with_dataset(existing: bytes, name: str, table: dict[str, Any]) -> bytes:

@@ -44,7 +44,9 @@ def read_delimited(data: bytes, file: str, ledger: Ledger, expected: layout.Expe
 def _separator(head: str) -> str:
     if declared := re.match(r'"?sep=(.)', head):
         return declared[1]
-    lines = [re.sub(r'"[^"]*"', "", line) for line in head.splitlines()[: layout.HEAD_ROWS]]
+    # A quoted cell may run over several lines. It starts a line or follows a separator, unlike the inches in 5" nail.
+    unquoted = re.sub(r'(?m)(?<![^\t;,|\n])"(?:[^"]|"")*"(?=[\t;,|\r]|$)', "", head)
+    lines = [re.sub(r'"[^"]*"', "", line) for line in unquoted.splitlines()[: layout.HEAD_ROWS]]
 
     def agreement(separator: str) -> int:
         counts = Counter(line.count(separator) for line in lines if separator in line)

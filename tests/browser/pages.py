@@ -9,7 +9,7 @@ from helpers import invented_log, invented_panel, text_of
 
 from generator import evaluate
 
-SHIPPED = ["world", "inflation", "inflation-lesson", "parcels", "digits", "tumours"]
+SHIPPED = ["world", "inflation", "inflation-lesson", "parcels", "digits", "tumours", "churn"]
 AWKWARD = ["log.html", "classes.html", "series.html"]
 BESIDE = [*AWKWARD, "answers.html", "troubled.html", "world.html", "twenty.html", "wide.html"]
 

@@ -14,6 +14,7 @@ BUDGETS = {
     "log.html": LARGE,
     "tumours/index.html": LARGE,
     "digits/index.html": LARGE,
+    "churn/index.html": LARGE,
     "wide.html": LARGE,
     "twenty.html": LARGE,
     "classes.html": LARGE,
@@ -32,7 +33,7 @@ def test_a_brief_keeps_to_its_size(visit, path):
     assert page.evaluate("document.documentElement.scrollHeight") <= pixels
     assert len(page.inner_text("body").split()) <= words
     # The advice and how sure it is are on the first screen.
-    assert page.locator("[data-figure=decision] .sure").bounding_box()["y"] < 700
+    assert page.locator("[data-figure=decision] .sure, [data-figure=lately] .sure").first.bounding_box()["y"] < 700
 
 
 def test_findings_reach_the_brief_and_the_rest_is_one_click_away(visit):

@@ -171,3 +171,9 @@ def test_probabilities_formatted_in_ods(tmp_path):
     book.save(tmp_path / "log.ods")
     assert texts(sheet_of(tmp_path / "log.ods"), "probability")[0] == "36%"
     assert matrix(tmp_path / "log.ods") == TRUTH
+
+
+def test_semicolons_in_a_quoted_cell_of_several_lines_are_no_separators(cli):
+    note = '"first; second\nthird; fourth\nfifth; sixth\nseventh; eighth"'
+    write("log.csv", f"actual,predicted,note\nyes,yes,{note}\nno,yes,{note}\n")
+    assert cells(chosen(cli("report", "log.csv", "--json").json)) == (0, 1, 0, 1)
