@@ -15,7 +15,7 @@ def extra_table(given: list[str]) -> dict[str, dict[str, Any]]:
             raise InputError(f"--extra {quoted(each)}: give the series a name, as in --extra money=money.csv.")
         name, _, key = target.partition(".")
         keys, key = table.setdefault(name, {}), key.replace("-", "_") or "file"
-        if key == "where":
+        if key in ("where", "include"):
             keys.setdefault(key, []).append(value)
         elif key in keys:
             raise InputError(f"--extra {target} is given twice. Give each series a name of its own.")

@@ -74,12 +74,12 @@ def _datasets(toml: DigestToml, theme: Theme, cache: Cache, progress: Progress) 
     tables = toml.tables.get("datasets", {})
     paths = {name: toml.data_files(name) for name in tables}
     stamps = {name: [stamp(path) for path in paths[name]] for name in tables}
-    keys, templates = {}, file_hashes(file for folder in theme.folders for file in sorted(folder.rglob("*")))
+    keys, templates = {}, [file_hashes(sorted(folder.rglob("*")), folder) for folder in theme.folders]
     for name, table in tables.items():
         is_worth_hashing = cache.enabled and sum(size for size, _ in stamps[name]) <= MOST_BYTES
         # A series may leave out the periods that are not over yet, and a period can end with any month.
         month = f"{date.today():%Y-%m}" if table.get("kind") == "series" else None
-        contents = file_hashes(paths[name]) if is_worth_hashing else stamps[name]
+        contents = file_hashes(paths[name], toml.folder) if is_worth_hashing else stamps[name]
         keys[name] = cache.key(name, table, month, contents, templates)
         cache.keep(_scores_key(name, cache))
     found = {name: cache.get(key) for name, key in keys.items()}

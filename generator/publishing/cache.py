@@ -59,14 +59,15 @@ class Cache:
     @cached_property
     def _software_hash(self) -> str:
         """The product's code, Python, and every installed library's version."""
-        contents = file_hashes(sorted(_PACKAGE.rglob("*.py")))
+        contents = file_hashes(sorted(_PACKAGE.rglob("*.py")), _PACKAGE)
         # The names of these folders hold the versions, and listing them is far quicker than importlib.metadata.
         libraries = sorted(info.name for folder in sys.path for info in Path(folder).glob("*.dist-info"))
         return _hash(json.dumps([sys.version, contents, libraries]).encode())
 
 
-def file_hashes(paths: Iterable[Path]) -> list[tuple[str, str | None]]:
-    return [(path.name, _file_hash(path)) for path in paths]
+def file_hashes(paths: Iterable[Path], within: Path) -> list[tuple[str, str | None]]:
+    """With their paths from `within`, since a folder such as month=2026-06 is a column of its files."""
+    return [(str(path).removeprefix(str(within)), _file_hash(path)) for path in paths]
 
 
 def _file_hash(path: Path) -> str | None:

@@ -25,8 +25,13 @@ class Entities:
     codes: list[str]
 
 
+def entity_key(name: str) -> str:
+    """A spreadsheet may curl the apostrophe of Côte d'Ivoire."""
+    return fold(name).replace("’", "'")
+
+
 def read_entities(sheet: Sheet, entity: Column, publisher: Publisher) -> Entities:
-    labels, code = read_labels(entity), first_named(sheet, (*publisher.code, *CODE))
+    labels, code = read_labels(entity, entity_key), first_named(sheet, (*publisher.code, *CODE))
     # SDMX-CSV can put both in one cell, as in "AT:Austria".
     both = [found for name in labels.names if (found := _CODE_AND_NAME.fullmatch(name))]
     if publisher is not OWN_FILE and len(both) == len(labels.names):
@@ -60,8 +65,8 @@ def chosen(names: list[str], codes: list[str], config: SeriesConfig, file: str) 
 
 def places_of(wanted: list[str], key: str, names: list[str], codes: list[str], file: str) -> list[int]:
     """Of the entities that a config key gives by name or code, in its order."""
-    known = [(fold(name), fold(code)) for name, code in zip(names, codes, strict=True)]
-    found = {name: [place for place, pair in enumerate(known) if fold(name) in pair] for name in wanted}
+    known = [(entity_key(name), entity_key(code)) for name, code in zip(names, codes, strict=True)]
+    found = {name: [place for place, pair in enumerate(known) if entity_key(name) in pair] for name in wanted}
     if unknown := [name for name, places in found.items() if not places]:
         hints = {name: suggestion(name, names) or " Use a name or code from the file." for name in unknown}
         raise InputError(*(f"{key}: {file} has no {quoted(name)}.{hint}" for name, hint in hints.items()))

@@ -8,11 +8,11 @@ import pandas as pd
 from generator.cases import Codes, Floats
 from generator.config.schema import Model, SeriesConfig
 from generator.datasets.kinds import sheet_of
+from generator.datasets.series.entities import entity_key
 from generator.datasets.series.panel import Panel, make_panel
 from generator.datasets.series.shapes import read_observations
 from generator.errors import Ambiguous, InputError, Problems, listed, quoted
 from generator.reading.account import Ledger
-from generator.reading.vocabulary import fold
 
 
 def read_extras(config: SeriesConfig, folder: Path, panel: Panel, ledger: Ledger) -> dict[str, Floats]:
@@ -79,15 +79,20 @@ def _read(name: str, config: SeriesConfig, folder: Path, panel: Panel, ledger: L
 
 
 def _spelled(name: str, keys: dict[str, object]) -> list[str]:
-    pairs = [(key, each) for key, value in keys.items() for each in (value if isinstance(value, list) else [value])]
-    return [f"extra.{name}.{key} = {quoted(each)} (--extra {quoted(f'{name}.{key}={each}')})" for key, each in pairs]
+    lines = []
+    for key, value in keys.items():
+        values = value if isinstance(value, list) else [value]
+        written = f"[{listed(values, len(values))}]" if isinstance(value, list) else quoted(value)
+        options = " ".join(f"--extra {quoted(f'{name}.{key}={each}')}" for each in values)
+        lines.append(f"extra.{name}.{key} = {written} ({options})")
+    return lines
 
 
 def _rows_of(own: Panel, panel: Panel) -> Codes:
     """For each entity of the panel, its row in the extra series, or -1. Publishers differ in names, so codes lead."""
-    row_of = {fold(key): row for keys in (own.names, own.codes) for row, key in enumerate(keys) if key}
+    row_of = {entity_key(key): row for keys in (own.names, own.codes) for row, key in enumerate(keys) if key}
     pairs = zip(panel.codes, panel.names, strict=True)
-    return np.array([row_of.get(fold(code), row_of.get(fold(name), -1)) for code, name in pairs], np.intp)
+    return np.array([row_of.get(entity_key(code), row_of.get(entity_key(name), -1)) for code, name in pairs], np.intp)
 
 
 def _as_of(own: Panel, panel: Panel) -> Floats:

@@ -97,6 +97,6 @@ def _refuse_duplicates(observed: pd.DataFrame, within: str, found: Observations,
     else:
         cause = f"there are two values for {when}, and no column was found that names their entities"
     raise InputError(
-        f"{found.sheet.file}, rows {rows[0]} and {rows[1]}: duplicate period: {cause}. "
+        f"{found.sheet.place_of(rows[:2], ' and ')}: duplicate period: {cause}. "
         "Remove one, or name the column that tells them apart as `entity` or in `where`."
     )

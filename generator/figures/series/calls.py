@@ -23,8 +23,10 @@ def next_call(study: SeriesStudy, words: Words) -> Figure | None:
     if found.lacks:
         return _no_calls(study, found)
     rows = [_row(study, found, call) for call in found.calls]
-    meaning = f"“{sentence(words.yes)}” means worth preparing for, even where unlikely."
-    body: list[Block] = [*wording.caution(study), Text(f"{wording.rule(study, found)} {meaning}")]
+    rule = wording.rule(study, found)
+    if found.threshold < 0.5:
+        rule += f" “{sentence(words.yes)}” means worth preparing for, even where unlikely."
+    body: list[Block] = [*wording.caution(study), Text(rule)]
     if len(rows) >= _FEWEST_DRAWN:
         body.append(_chart(study, found))
     body.append(_table(study, found, rows[:_MOST_UNFOLDED]))
