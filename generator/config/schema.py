@@ -18,7 +18,7 @@ from pydantic import (
 
 FEATURE = re.compile(r"value|change|lag[1-9]\d{0,2}|(mean|spread)([2-9]|[1-9]\d{1,2})")
 RIGHT_ANSWER = {"miss": "caught", "false_yes": "true_no"}
-BASELINE_NAMES = ("always_no", "always_yes", "same_as_last", "amount_alone", "always")
+BASELINE_NAMES = ("always_no", "always_yes", "same_as_last", "amount_alone", "at_random", "always")
 
 
 def _as_text(value: Any) -> Any:

@@ -22,7 +22,7 @@ from generator.evaluation.verdict import Verdict, judge
 
 # A constant answer dearer than this many others is not going to be the one a predictor fails to beat.
 _RIVAL_CONSTANTS = 5
-PICKED_IN_ROUNDS = "picked in each round"
+PICKED_IN_ROUNDS, AT_RANDOM = "picked in each round", "at_random"
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +74,10 @@ class Evaluation:
     def rivals(self) -> list[str]:
         return self.allowed(self.baselines)
 
+    @property
+    def without_skill(self) -> list[str]:
+        return self.allowed([*self.baselines, *self.shown_controls])
+
     def allowed(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if name not in self.ruled_out]
 
@@ -113,6 +117,12 @@ class Evaluation:
     def verdict(self) -> Verdict:
         # For classes, the one baseline is the cheapest of as many constant answers as there are classes.
         return self._against(self.rivals, self.allowed(self.controls), max(len(self.baselines), self.best.classes))
+
+    @cached_property
+    def against_no_skill(self) -> Verdict:
+        """The verdict, with its saving measured from the cheapest of the baselines and the controls."""
+        rival = min(self.without_skill, key=self.bill)
+        return replace(self.verdict, against=rival, saving=self.saving(self.chosen, rival))
 
     @cached_property
     def verdict_in_use(self) -> Verdict | None:
@@ -252,7 +262,7 @@ class Evaluator:
         """A threshold that was chosen to keep it stays on offer, though by chance it may fall short on these cases."""
         if self.limit is None:
             return frozenset()
-        unbound = (name for name in options if not isinstance(self.policies.get(name), Limited))
+        unbound = (name for name in options if name != AT_RANDOM and not isinstance(self.policies.get(name), Limited))
         return frozenset(name for name in unbound if not self.limit.is_kept_by(options[name]))
 
     @cached_property
@@ -273,11 +283,18 @@ class Evaluator:
                 for code in np.argsort(bills, kind="stable")[:_RIVAL_CONSTANTS].tolist()
             )
             return {"always": cheapest}, {f"always {each.rule.answer}": each for each in dearer}
-        if all(answers.rule.kind != "per_row" for answers in scored.values()):
-            return self._yes_no_baselines, {}
-        # A threshold per row saves money with no skill at all, by flagging the large amounts.
-        rule, share = Rule("per_row", method="break-even"), np.full(len(cases), cases.yeses / cases.size)
-        return self._yes_no_baselines, {"amount_alone": Answers(self.tallier, rule, rule.apply(share, cases, costs))}
+        controls = dict(self._lottery)
+        if any(answers.rule.kind == "per_row" for answers in scored.values()):
+            # A threshold per row saves money with no skill at all, by flagging the large amounts.
+            rule, share = Rule("per_row", method="break-even"), np.full(len(cases), cases.yeses / cases.size)
+            controls["amount_alone"] = Answers(self.tallier, rule, rule.apply(share, cases, costs))
+        return self._yes_no_baselines, controls
+
+    @cached_property
+    def _lottery(self) -> dict[str, Answers]:
+        """Where a limit rules out the cheaper constant answer, going as near to it as is allowed takes no skill."""
+        said = self.limit.at_random(self.folds.reported) if self.limit else None
+        return {} if said is None else {AT_RANDOM: Answers(self.tallier, Rule("answers"), said)}
 
     @cached_property
     def _yes_no_baselines(self) -> dict[str, Answers]:

@@ -52,6 +52,17 @@ class Limit:
         among = counts.yeses if self.name == "min_recall" else counts.alarms
         return not among or self.admits(counts.tp / among)
 
+    def at_random(self, cases: Cases) -> Flags | None:
+        """A lottery that just keeps the limit. It draws the same share of each outcome, and so has no luck."""
+        if self.name == "min_precision" or self._slip >= 1:
+            return None
+        share, said = self.wanted / self.cases_a_day, np.zeros(len(cases), bool)
+        for outcome in (False, True):
+            rows = np.random.default_rng(0).permutation(np.flatnonzero(cases.actual == outcome))
+            counts = cases.counts[rows]
+            said[rows] = np.cumsum(counts) - counts / 2 < share * counts.sum()
+        return said
+
     def needed(self, cases: Cases) -> int:
         """How many yeses, cases or right alarms it takes to vouch for any threshold: 29 yeses for a recall of 90%."""
         if self._slip >= 1:

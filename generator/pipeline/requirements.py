@@ -34,7 +34,7 @@ def check(study: Study) -> list[Finding]:
 def _as_it_runs(study: Scored) -> list[Finding]:
     findings = []
     if (lately := study.lately) and lately.has_stopped_paying and study.dataset.config.require.pays_lately:
-        detail = f"it has stopped paying since {lately.start}: {_described(lately.recent.verdict)}"
+        detail = f"it has stopped paying since {lately.start}: {_described(lately.recent.against_no_skill)}"
         findings.append(Finding("pays_lately", False, detail))
     if limit := study.limit_kept:
         did = limit_value(limit.name, limit.reached, study.words, study.cases.size)

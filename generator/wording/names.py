@@ -46,6 +46,7 @@ class Names:
             "always_no": f"always saying {words.no}",
             "always_yes": f"always saying {words.yes}",
             "same_as_last": f"saying “same as this {words.period}”",
+            "at_random": "raising alarms at random within the limit",
             "amount_alone": "going by the amount alone",
         }[name]
 

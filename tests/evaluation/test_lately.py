@@ -79,3 +79,11 @@ def test_check_fails_by_default_and_the_front_page_leads_with_it(cli):
     assert "has stopped paying" in text_of(Path("site/index.html").read_text(), "card")
     write("digest.toml", f"{broken}require.pays_lately = false\n")
     assert cli("check").code == 0
+
+
+def test_what_large_amounts_save_by_themselves_does_not_hide_a_broken_month():
+    log = dated_log(0, 30_000, 181, broken_days=30)
+    log["amount"] = np.random.default_rng(0).lognormal(1.2, 0.8, len(log))
+    lately = evaluate(log, miss="amount", threshold="break-even").study.lately
+    assert lately.has_stopped_paying
+    assert lately.recent.against_no_skill.against == "amount_alone"

@@ -124,3 +124,16 @@ def test_a_fixed_threshold_that_breaks_the_limit_is_not_advised_and_fails_the_ch
 def test_a_limit_that_is_not_one_share_is_refused(limit):
     with pytest.raises(InputError, match="limit"):
         evaluate(invented(), limit=limit)
+
+
+@pytest.mark.parametrize(("limit", "miss"), [({"max_alarm_share": 0.25}, 20), ({"min_recall": 0.7}, 1)])
+def test_noise_is_not_called_better_for_going_as_far_as_the_limit_allows(limit, miss):
+    log = invented(8000).drop(columns="date")
+    noise = log.assign(probability=np.roll(log.probability, 1))
+    results = evaluate(noise, limit=limit, miss=miss, scores_mean="event").results
+    assert results["verdict"]["saving"]["low"] > 0
+    assert results["verdict"]["outcome"] == "unclear"
+    share = next(iter(limit.values()))
+    expected = miss * log.actual.sum() * (1 - share) + (~log.actual).sum() * share
+    assert results["controls"]["at_random"]["cost"]["value"] == pytest.approx(expected, abs=miss)
+    assert evaluate(log, limit=limit, miss=miss).results["verdict"]["outcome"] == "better"

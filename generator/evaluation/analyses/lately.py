@@ -53,7 +53,9 @@ def lately(evaluation: Evaluation, found: Periods | None, days: int | None) -> L
 
 def _first_part_without_saving(evaluation: Evaluation, name: str, parts: Codes, count: int) -> int | None:
     tallier = replace(evaluation.tallier, steps=EXACT)
-    rivals = [evaluation[name].savings(evaluation[rival], evaluation.costs, tallier) for rival in evaluation.rivals]
+    rivals = [
+        evaluation[name].savings(evaluation[rival], evaluation.costs, tallier) for rival in evaluation.without_skill
+    ]
     splits = [Split(savings, savings.by_part(parts, count + 1)) for savings in rivals]
     sizes = splits[0].tally.counts.reshape(count + 1, -1).sum(axis=1)
     saved = np.array([split.tally.amounts.reshape(count + 1, -1) @ split.losses.prices for split in splits])

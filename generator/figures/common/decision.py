@@ -20,8 +20,8 @@ def decision(study: Scored, words: Words, evaluation: Evaluation | None = None) 
         body.append(Text(f"{sentence(study.names.rule(rule, found.use, evaluation.costs))}.", "advice"))
     bills = (words.money(evaluation.bill(name)) for name in compared(evaluation))
     body += [how_sure(evaluation), Text(_evidence(study, evaluation, *bills)), *cautions(study, evaluation)]
-    cost = risk(words, evaluation)
-    if not evaluation.is_settled:
+    cost = _what_is_at_risk(study, evaluation)
+    if not evaluation.is_settled and not study.has_stopped_paying:
         cost += f" More {words.rows} {'are worth having' if found.wants_more_rows else 'would save little'}."
     return Figure("decision", headline(study, evaluation), body, cost)
 
@@ -36,7 +36,9 @@ def decision_with_blanks(study: Scored, evaluation: Evaluation) -> Figure:
         Text(_evidence(study, evaluation, "⟦$use⟧", "⟦$other⟧")),
         note,
     ]
-    return Figure("decision", headline(study, evaluation, may_be_settled=False), body, risk(study.words, evaluation))
+    return Figure(
+        "decision", headline(study, evaluation, may_be_settled=False), body, _what_is_at_risk(study, evaluation)
+    )
 
 
 def compared(evaluation: Evaluation) -> tuple[str, str]:
@@ -66,6 +68,13 @@ def risk(words: Words, evaluation: Evaluation) -> str:
         return f"The risk of this advice being wrong costs next to nothing {span}."
     amount = words.money.rough(regret)
     return f"This advice could be wrong. On average, that risk costs about {amount} {span}."
+
+
+def _what_is_at_risk(study: Scored, evaluation: Evaluation) -> str:
+    if not study.has_stopped_paying:
+        return risk(study.words, evaluation)
+    bill = study.words.money(study.evaluation.bill(study.evaluation.shown))
+    return f"The bill of {bill} at the author’s prices takes in the bad stretch. Act on it only once that is mended."
 
 
 def _evidence(study: Scored, evaluation: Evaluation, own_bill: str, other_bill: str) -> str:

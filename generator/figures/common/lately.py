@@ -37,20 +37,18 @@ def for_now(study: Scored) -> str:
 
 def _figure(study: Scored, words: Words) -> Figure:
     assert study.lately
-    recent, who = study.lately.recent, study.names.who
-    found = recent.verdict
-    bills = bill_bars(study, {name: recent.bill(name) for name in (found.predictor, found.against)})
+    recent, name, who = study.lately.recent, study.lately.predictor, study.names.who
+    against = recent.against_no_skill
+    rival, saving = against.against, against.saving
+    shown = dict.fromkeys([name, rival, *([recent.decision.use] if study.has_stopped_paying else [])])
+    bills = bill_bars(study, {each: recent.bill(each) for each in shown})
     table = Table(["Course", "Bill"], bills, "duel", caption=f"On the {words.cases(recent.cases.size)} {since(study)}:")
-    cost = f"Against {who(found.against)}, it {words.money.saved(found.saving)} there."
+    cost = f"Against {who(rival)}, {who(name)} {words.money.saved(saving)} there."
     if study.has_stopped_paying:
         body: list[Block] = [Text(for_now(study), "advice"), how_sure(recent), table]
-        earlier = study.evaluation.on(~study.lately.is_recent, found.predictor)
-        saved = words.money(earlier.verdict.saving.number)
+        earlier = study.evaluation.on(~study.lately.is_recent, name)
+        saved = words.money(earlier.against_no_skill.saving.number)
         cost += f" On the {words.cases(earlier.cases.size)} before, it saved {saved}."
         return Figure("lately", alarm(study), body, cost, "warning")
-    how = {
-        "better": "has paid",
-        "worse": "has cost more than no model",
-        "unclear": "has neither clearly paid nor failed",
-    }
-    return Figure("lately", f"{sentence(since(study))}, {who(found.predictor)} {how[found.outcome]}", [table], cost)
+    how = {"better": "has paid", "worse": "has cost more than no model", "unclear": "has not clearly paid or failed"}
+    return Figure("lately", f"{sentence(since(study))}, {who(name)} {how[recent.verdict.outcome]}", [table], cost)

@@ -1,6 +1,6 @@
 """Is the predictor clearly cheaper, at 95%? The decision says what to do meanwhile."""
 
-from generator.evaluation.evaluator import PICKED_IN_ROUNDS, Evaluation
+from generator.evaluation.evaluator import AT_RANDOM, PICKED_IN_ROUNDS, Evaluation
 from generator.evaluation.verdict import Verdict
 from generator.figures.binary.calibration import miscalibration
 from generator.figures.common.scope import how_scored, scope
@@ -79,9 +79,11 @@ def _story(study: Scored, words: Words, evaluation: Evaluation) -> str:
 
 def _doubts(study: Scored, words: Words, evaluation: Evaluation, found: Verdict) -> list[str]:
     doubts = []
-    if evaluation.shown_controls:
+    if "amount_alone" in evaluation.controls:
         bill = words.money(evaluation.bill("amount_alone"))
         doubts.append(f"Going by the amount alone, as if every {words.row} had the same chance, cost {bill}.")
+    if AT_RANDOM in evaluation.controls:
+        doubts.append(f"{sentence(study.names.who(AT_RANDOM))} cost {words.money(evaluation.bill(AT_RANDOM))}.")
     if found.outcome == "unclear" and found.saving.above_zero and not found.unbeaten:
         doubts.append(
             f"It was picked as the cheapest on these same {words.rows}, and its lead is too small to allow for that."
@@ -110,9 +112,12 @@ def _bills(study: Scored, evaluation: Evaluation, found: Verdict) -> Table:
 
 def _cost(study: Scored, words: Words, evaluation: Evaluation) -> str:
     found = evaluation.verdict
-    has_control = evaluation.shown_controls
-    what = "the cheaper of the two constant answers" if has_control else "the cheapest rule that needs no model"
-    what += " and keeps the limit" if study.settings.limit else ""
+    what = (
+        "the cheaper of the two constant answers"
+        if evaluation.shown_controls
+        else "the cheapest rule that needs no model"
+    )
+    what = "the cheapest constant answer that keeps the limit" if study.settings.limit else what
     return (
         f"The bill is {words.money.ranged(evaluation.cost(found.predictor))}. "
         f"Against {study.names.who(found.against)}, {what}, it {words.money.saved(found.saving)}."
