@@ -155,10 +155,15 @@ def test_the_model_in_use_is_no_contender_and_one_model_needs_no_choice():
 def test_a_very_short_series_gives_a_page_or_says_why_not(periods):
     data = PANEL[PANEL.date < 1980 + periods]
     if periods < 3:
-        with pytest.raises(InputError, match="takes 3 periods"):
+        with pytest.raises(InputError, match="takes at least 3 periods"):
             evaluate(data, **KEYS)
     else:
         assert 'data-figure="next-call"' in evaluate(data, **KEYS).html
+
+
+def test_a_series_that_ends_before_any_step_has_a_record_is_too_short():
+    with pytest.raises(InputError, match="too short to score a forecast"):
+        evaluate(invented_panel(0, 3, 38, monthly=True), **KEYS, horizon=18)
 
 
 def test_a_trend_through_a_hyperinflation_stays_within_reason():

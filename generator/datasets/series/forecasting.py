@@ -74,7 +74,7 @@ class Forecaster:
             Round(_first(record, known[step]), np.flatnonzero(step_of[is_scored] == step))
             for step in np.unique(step_of[is_scored])
         ]
-        last_step = max(step for step in steps if step <= questions.now)
+        last_step = max((step for step in steps if step <= questions.now), default=steps[0])
         folds = Folds(
             self._cases(is_forecast & ~is_scored, scores),
             self._cases(is_scored, scores),

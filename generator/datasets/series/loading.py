@@ -83,7 +83,7 @@ def load(sheet: Sheet, config: SeriesConfig, folder: Path) -> Dataset:
     focus = [panel.names[place] for place in places_of(config.focus, "focus", panel.names, panel.codes, sheet.file)]
     questions = replace(questions, extras=read_extras(config, folder, panel, sheet.ledger))
     cut = _cut(questions, config, sheet)
-    _require_enough(questions, level, cut, config)
+    _require_both_outcomes(questions, level, cut)
     used = questions.answered if cut is None else cut.train | cut.validation | (False if cut.test is None else cut.test)
     _account_for_rows(found.sheet, questions, used)
     if lost := np.count_nonzero(questions.answered & ~used):
@@ -91,6 +91,8 @@ def load(sheet: Sheet, config: SeriesConfig, folder: Path) -> Dataset:
     wanted = with_extras(config.models or _DEFAULT_MODELS, list(config.extra))
     forecaster = Forecaster(questions, wanted, config.seed, level, [] if cut else _contenders(wanted, config))
     forecasts = _forecasts(forecaster, cut, config)
+    if not len(forecasts.folds.choosing):
+        raise _too_short(questions)
     described = {name: describe(model, config.seed) for name, model in wanted.items()}
     if forecaster.contenders:
         picking = f"at each step, whichever of {', '.join(forecaster.contenders)} has the lowest Brier score so far"
@@ -176,13 +178,15 @@ def _cut(questions: Questions, config: SeriesConfig, sheet: Sheet) -> Cut | None
     return Cut(require(train, "training", "Move train_until later."), validation, test)
 
 
-def _require_enough(questions: Questions, level: Level, cut: Cut | None, config: SeriesConfig) -> None:
-    if cut is None and not (questions.settled_by(questions.now) & (questions.period >= questions.first_forecast)).any():
-        first, last = map(questions.panel.calendar.label, (questions.panel.first, questions.now))
-        raise InputError(
-            f"the series is too short. It runs from {first} to {last}, and at a horizon of {questions.horizon} it "
-            f"takes {2 * questions.horizon + 1} periods to learn from one answer and to score one forecast."
-        )
+def _too_short(questions: Questions) -> InputError:
+    first, last = map(questions.panel.calendar.label, (questions.panel.first, questions.now))
+    return InputError(
+        f"the series is too short to score a forecast. It runs from {first} to {last}, and at a horizon of "
+        f"{questions.horizon} that takes at least {2 * questions.horizon + 1} periods. Add earlier or later values."
+    )
+
+
+def _require_both_outcomes(questions: Questions, level: Level, cut: Cut | None) -> None:
     actual = level.is_met(questions.later[questions.answered if cut is None else cut.train])
     if actual.all() or not actual.any():
         key = "below" if level.below else "at_least"
