@@ -322,6 +322,7 @@ class Extra(Keys):
     time: AsText | None = None
     value: AsText | None = None
     where: AsTexts = []
+    include: AsTexts = []
     sheet: AsText | None = None
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None

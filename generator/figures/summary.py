@@ -6,6 +6,8 @@ from generator.figures.classes.matrix import heatmap
 from generator.figures.common import decision, lately, verdict
 from generator.figures.facts import outcomes_line, stated_prices
 from generator.figures.figure import Figure, Text, WordedMatrix
+from generator.figures.series import calls
+from generator.pipeline.series import SeriesStudy
 from generator.pipeline.study import Scored, Study
 from generator.wording.advice import odds
 from generator.wording.formats import number, sentence
@@ -51,6 +53,8 @@ def in_full(study: Study, words: Words) -> list[str]:
     counts = matrix(study, words) if study.cases.is_yes_no else heatmap(study, words)
     figures = [lately.stopped_paying(study, words), decision.decision(study, words), counts, limit(study, words)]
     figures += [verdict.against(study, words), verdict.verdict(study, words)]
+    if isinstance(study, SeriesStudy):
+        figures += [calls.next_call(study, words), calls.focus(study, words)]
     return [
         rows_line(study),
         sentence(stated_prices(study)) + ".",

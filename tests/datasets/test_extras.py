@@ -38,6 +38,15 @@ def test_rows_meet_by_code_before_name_and_gaps_stay_gaps(joined):
     np.testing.assert_array_equal(joined(extra.drop(columns="country")).x, expected)
 
 
+def test_an_apostrophe_may_be_curled_and_each_entity_may_have_a_column(joined):
+    data = PANEL.drop(columns="code").replace({"land 0": "d'Ivoire"})
+    curled = data.assign(country=data.country.where(data.date % 2 == 0, data.country.str.replace("'", "’")))
+    found = joined(curled, data.assign(country=data.country.str.replace("'", "’")))
+    np.testing.assert_allclose(found.x, data.value)
+    wide = data.pivot(index="date", columns="country", values="value").reset_index()
+    np.testing.assert_allclose(joined(wide, data, include=list(data.country.unique())).x, data.value)
+
+
 def test_a_level_becomes_a_rate_and_one_series_serves_every_entity(joined):
     oil = pd.DataFrame({"year": range(1975, 2030), "price": 100 * 1.1 ** np.arange(55)})
     np.testing.assert_allclose(joined(oil, yearly_rate=True).x, 10)
@@ -91,6 +100,7 @@ def test_the_options_of_report_and_add(cli):
     write("b.csv", invented_panel(1).assign(value=lambda data: data.value + 50).to_csv(index=False))
     options = (*OPTIONS, "--focus", "l4", "--extra", "b=b.csv", "--extra", "b.yearly_rate=true")
     assert list(cli("report", "a.csv", *options, "--json").json["analyses"]["extras"]) == ["b"]
+    assert "land 4" in cli("report", "a.csv", *options).out
     assert cli("add", "a.csv", *options, "--config", write("mine/digest.toml", "")).code == 0
     table = tomllib.loads(Path("mine/digest.toml").read_text())["datasets"]["a"]
     assert (table["extra"], table["focus"]) == ({"b": {"file": "../b.csv", "yearly_rate": True}}, ["l4"])
