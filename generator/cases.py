@@ -12,6 +12,8 @@ Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
 Codes = NDArray[np.integer[Any]]
 Scale = Literal["answers", "probability", "score"]
+CutBy = Literal["time", "group", "chance"]
+CHOOSING, SCORED, NEITHER = range(3)
 
 _STRAY_BLANKS = 0.02
 _CACHE_SIZED = 16_384
@@ -56,6 +58,44 @@ class Level:
 
 
 @dataclass(frozen=True, eq=False)
+class Bins:
+    """One predictor's bins, in rising order. Every score in a bin goes by the bin's mean."""
+
+    means: Floats
+    lows: Floats
+    highs: Floats
+
+    @property
+    def is_wide(self) -> Flags:
+        return self.lows < self.highs
+
+    def is_split_by(self, threshold: float) -> bool:
+        return bool(((self.lows < threshold) & (threshold <= self.highs)).any())
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Pooled:
+    """Where unequal rows were counted into cells: what a cell's means cannot tell. Arrays go by a case's origin."""
+
+    bins: dict[str, Bins] = field(default_factory=dict)
+    # The mean square of a cell's stakes, over the square of their mean.
+    unevenness: Floats | None = None
+    # By metric and predictor, the mean loss of a cell's probabilities.
+    losses: dict[tuple[str, str], Floats] = field(default_factory=dict)
+    # By name, what a threshold per row says at these prices of a miss and a false alarm.
+    per_row: dict[str, Flags] = field(default_factory=dict)
+    prices: tuple[float, float] | None = None
+    # Under a limit, the cells whose rows were drawn by lot.
+    lottery: Flags | None = None
+    # The engine made the cut. A cell is CHOOSING, SCORED or neither.
+    half: Codes | None = None
+    cut_by: CutBy | None = None
+    # Where a group's code stands for a bundle of them: how many groups there are, and their size-weighted mean size.
+    groups: int | None = None
+    group_size: float | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Cases:
     """Yes/no cases hold booleans in `actual` and scores in `predictions`; classes hold class codes in both."""
 
@@ -76,6 +116,7 @@ class Cases:
     right_amount: Floats | None = None
     # Rows that say yes or no among chances. They count as 1 and 0, but make no claim to be certain.
     is_plain: Flags | None = None
+    pooled: Pooled | None = None
 
     def __len__(self) -> int:
         return len(self.actual)
@@ -86,7 +127,7 @@ class Cases:
         def part(value: Any) -> Any:
             if isinstance(value, dict):
                 return {name: array[positions] for name, array in value.items()}
-            return None if value is None else value[positions]
+            return value[positions] if isinstance(value, np.ndarray) else value
 
         return Cases(**{item.name: part(getattr(self, item.name)) for item in fields(self)})
 
@@ -132,6 +173,14 @@ class Cases:
             return None
         miss, false_yes = (1.0 if amount is None else amount for amount in (self.miss_amount, self.false_yes_amount))
         return np.where(self.actual, miss, false_yes)
+
+    @cached_property
+    def unevenness(self) -> Floats | float:
+        """What multiplies the square of a row's stake, to give the mean square of its cases' stakes."""
+        return 1.0 if self.pooled is None or self.pooled.unevenness is None else self.pooled.unevenness[self.origin]
+
+    def bins(self, predictor: str) -> Bins | None:
+        return self.pooled.bins.get(predictor) if self.pooled else None
 
     @cached_property
     def amounts_beforehand(self) -> list[Floats | float]:
@@ -190,7 +239,7 @@ class Folds:
     validation: Cases | None
     test: Cases | None
     train: Cases | None = None
-    cut_by: Literal["time", "group", "chance"] | None = None
+    cut_by: CutBy | None = None
     # The rows of the file that lay across a cut, and were dropped for it.
     lost: int = 0
     # With rounds, each test case is scored by choices made without it, and `final` chooses the rule for new cases.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from generator.cases import Cases, Codes, Floats, Folds, Round
+from generator.cases import CHOOSING, NEITHER, SCORED, Cases, Codes, Floats, Folds, Round
 
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 _EXACT_SHARE_UP_TO = 20_000
@@ -16,7 +16,9 @@ def cut(cases: Cases, share: float = 0.5, seed: int = 0) -> Folds:
 
     Cases that cannot be cut come back as validation alone.
     """
-    if (moment := _moment_at(cases, share)) is not None:
+    if (folds := as_counted(cases)) and folds.choosing.size and folds.reported.size:
+        return folds
+    if (moment := moment_at(cases, share)) is not None:
         folds = cut_at(cases, moment)
         # Groups that span the whole log, such as customers, would leave next to nothing before the cut.
         if folds.choosing.size >= cases.size * share / 2 and not _loses_an_outcome(cases, folds.choosing, moment):
@@ -28,6 +30,15 @@ def cut(cases: Cases, share: float = 0.5, seed: int = 0) -> Folds:
         drawn = _cases_by_chance(cases, share, seed)
         folds = Folds(cases.recounted(drawn), cases.recounted(cases.counts - drawn), cut_by="chance")
     return folds if folds.choosing.size and folds.reported.size else Folds(cases, None)
+
+
+def as_counted(cases: Cases) -> Folds | None:
+    """The cut that was made while the rows were counted, if one was."""
+    if cases.pooled is None or cases.pooled.half is None:
+        return None
+    half = cases.pooled.half[cases.origin]
+    lost = cases.size_of(half == NEITHER)
+    return Folds(cases.take(half == CHOOSING), cases.take(half == SCORED), cut_by=cases.pooled.cut_by, lost=lost)
 
 
 def cut_at(cases: Cases, moment: np.datetime64) -> Folds:
@@ -66,7 +77,7 @@ def dealt(cases: Cases, parts: int, seed: int = 0) -> Codes:
 
 def _walked_forward(cases: Cases) -> Folds:
     assert cases.time is not None
-    moments = sorted({moment for share in _WALK_STEPS if (moment := _moment_at(cases, share)) is not None})
+    moments = sorted({moment for share in _WALK_STEPS if (moment := moment_at(cases, share)) is not None})
     dated = cases.take(~np.isnat(cases.time))
     assert dated.time is not None
     steps = np.searchsorted(np.array(moments), dated.time, "right") - 1
@@ -105,7 +116,7 @@ def _loses_an_outcome(cases: Cases, kept: Cases, moment: np.datetime64) -> bool:
     )
 
 
-def _moment_at(cases: Cases, share: float) -> np.datetime64 | None:
+def moment_at(cases: Cases, share: float) -> np.datetime64 | None:
     """The date whose start comes nearest to having `share` of the cases before it."""
     if cases.time is None:
         return None

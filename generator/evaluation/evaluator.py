@@ -1,12 +1,15 @@
 """Predictors and baselines, scored on the same cases at any prices. It serves yes/no and classes alike."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from generator.cases import Cases, Flags, Floats, Folds
+from generator.evaluation.binned import on_an_edge
 from generator.evaluation.costs import Costs
 from generator.evaluation.decision import Decision, decide
 from generator.evaluation.joint_bills import joint_bills
@@ -22,7 +25,7 @@ from generator.evaluation.verdict import Verdict, judge
 
 # A constant answer dearer than this many others is not going to be the one a predictor fails to beat.
 _RIVAL_CONSTANTS = 5
-PICKED_IN_ROUNDS, AT_RANDOM = "picked in each round", "at_random"
+PICKED_IN_ROUNDS, AT_RANDOM, AMOUNT_ALONE = "picked in each round", "at_random", "amount_alone"
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,11 +86,15 @@ class Evaluation:
 
     def on(self, which: Flags, chosen: str) -> "Evaluation":
         """The same answers on some of the cases, with the verdict on this predictor."""
-        cases = self.cases.take(which)
+        said = {name: each.said[which] for name, each in self.everyone.items()}
+        return self.recounted(self.cases.take(which), said, chosen)
+
+    def recounted(self, cases: Cases, said: Mapping[str, NDArray[Any]], chosen: str) -> "Evaluation":
+        """The same rules on other cases, of which they say this."""
 
         def counted_by(tallier: Tallier, exact: "Evaluation | None") -> "Evaluation":
             predictors, baselines, controls = (
-                {name: replace(each, tallier=tallier, said=each.said[which]) for name, each in answers.items()}
+                {name: replace(each, tallier=tallier, said=said[name]) for name, each in answers.items()}
                 for answers in (self.predictors, self.baselines, self.controls)
             )
             part = replace(self, tallier=tallier, predictors=predictors, baselines=baselines, controls=controls)
@@ -227,11 +234,17 @@ class Evaluator:
             self.folds, self.policies, self.in_use, self.by_round, steps, limit=self.limit, private=self, stated=stated
         )
 
+    def rule(self, name: str, costs: Costs) -> Rule:
+        return on_an_edge(self.policies[name].rule(costs), self.folds.reported.bins(name))
+
     def answers(self, name: str, costs: Costs, scores: Floats | None = None) -> Answers:
         """What a predictor's policy says on the reported cases; with `scores`, on those in place of its own."""
-        cases, rule = self.folds.reported, self.policies[name].rule(costs)
+        cases, rule = self.folds.reported, self.rule(name, costs)
         scores = cases.predictions[name] if scores is None else scores
-        said, rules = rule.apply(scores, cases, costs), [policies[name].rule(costs) for policies in self.by_round]
+        said, rules = (
+            _said(name, rule, scores, cases, costs),
+            [policies[name].rule(costs) for policies in self.by_round],
+        )
         for each, own in zip(self.folds.rounds, rules, strict=True):
             if own != rule:
                 said[each.scored] = own.apply(scores, cases, costs, each.scored)
@@ -287,7 +300,7 @@ class Evaluator:
         if any(answers.rule.kind == "per_row" for answers in scored.values()):
             # A threshold per row saves money with no skill at all, by flagging the large amounts.
             rule, share = Rule("per_row", method="break-even"), np.full(len(cases), cases.yeses / cases.size)
-            controls["amount_alone"] = Answers(self.tallier, rule, rule.apply(share, cases, costs))
+            controls[AMOUNT_ALONE] = Answers(self.tallier, rule, _said(AMOUNT_ALONE, rule, share, cases, costs))
         return self._yes_no_baselines, controls
 
     @cached_property
@@ -333,4 +346,11 @@ def _cheapest(names: list[str], policies: dict[str, Policy], tallier: Tallier, c
 
 def _answers(tallier: Tallier, name: str, rule: Rule, costs: Costs) -> Answers:
     cases = tallier.cases
-    return Answers(tallier, rule, rule.apply(cases.predictions[name], cases, costs), len(costs.matrix))
+    return Answers(tallier, rule, _said(name, rule, cases.predictions[name], cases, costs), len(costs.matrix))
+
+
+def _said(name: str, rule: Rule, scores: NDArray[Any], cases: Cases, costs: Costs) -> NDArray[Any]:
+    """A cell's mean score and amount only come near to what a threshold per row says of its rows."""
+    if rule.kind == "per_row" and cases.pooled and cases.pooled.prices == (costs.miss, costs.false_yes):
+        return cases.pooled.per_row[name][cases.origin]
+    return rule.apply(scores, cases, costs)

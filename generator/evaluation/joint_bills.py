@@ -26,7 +26,11 @@ def joint_bills(tallier: Tallier, options: Sequence[Answers], costs: Costs) -> t
     cells, prices = _cells(cases, options, costs)
     stakes = cases.count if cases.stake is None else cases.times_count(cases.stake)
     amounts = sums(cells, stakes, len(prices))
-    squares = amounts if cases.stake is None else sums(cells, cases.times_count(cases.stake**2), len(prices))
+    squares = (
+        amounts
+        if cases.stake is None
+        else sums(cells, cases.times_count(cases.stake**2 * cases.unevenness), len(prices))
+    )
     clump = _clump(tallier, cells, prices, amounts, squares)
     seen = _draw_seen(prices, amounts, squares * clump * tallier.fold_overlap, random)
     if tallier.grouping:

@@ -56,6 +56,8 @@ class Limit:
         """A lottery that just keeps the limit. It draws the same share of each outcome, and so has no luck."""
         if self.name == "min_precision" or self._slip >= 1:
             return None
+        if cases.pooled and cases.pooled.lottery is not None:
+            return cases.pooled.lottery[cases.origin]
         share, said = self.wanted / self.cases_a_day, np.zeros(len(cases), bool)
         for outcome in (False, True):
             rows = np.random.default_rng(0).permutation(np.flatnonzero(cases.actual == outcome))

@@ -11,7 +11,7 @@ from generator.evaluation.ranking import Ranking
 from generator.splits import cut, in_rounds
 
 # Half of a longer log is ample for choosing, and so is the other half for scoring.
-_LONG_LOG = 10_000
+LONG_LOG = 10_000
 _ROUNDS = 10
 
 
@@ -40,7 +40,7 @@ def plan_log(cases: Cases, scales: dict[str, Scale], settings: RuleSettings) -> 
     whole = Folds(None, cases)
     if not settings.may_learn(scales):
         return plan(whole, scales, settings)
-    is_long = cases.size > _LONG_LOG
+    is_long = cases.size > LONG_LOG or cases.pooled is not None
     first = plan(cut(cases) if is_long else whole, scales, settings)
     if not any(policy.picks for policy in first.policies.values()):
         return Evaluator(whole, first.policies, settings.in_use, limit=settings.limit)

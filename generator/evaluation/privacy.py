@@ -20,14 +20,19 @@ _FEWEST_ROWS = 3
 def steps_for(cases: Cases, hidden: tuple[bool, bool]) -> Steps:
     def step(outcome: bool) -> float:
         assert cases.stake is not None
-        amounts = np.abs(cases.times_count(cases.stake)[cases.actual == outcome])
-        if not amounts.any():
+        own = (cases.actual == outcome) & (cases.stake != 0)
+        if not own.any():
             return 0.0
-        typical = float(amounts[amounts > 0].mean())
+        typical = float(np.abs(cases.times_count(cases.stake)[own]).sum() / _rows_in(cases, own).sum())
         power = 10.0 ** math.floor(math.log10(typical))
         return next(factor * power for factor in (2, 5, 10) if factor * power > typical)
 
     return (step(False) if hidden[0] else 0.0, step(True) if hidden[1] else 0.0)
+
+
+def _rows_in(cases: Cases, which: Flags) -> Floats:
+    """How many of the file's rows each of these stands for. A row with a count is one row, with one amount."""
+    return cases.counts[which] if cases.pooled else np.ones(np.count_nonzero(which))
 
 
 def rounded_to(sums: Floats, steps: Floats | float) -> Floats:
@@ -41,9 +46,10 @@ def singles_out_a_row(cases: Cases, answers: Iterable[Flags], steps: Steps) -> b
     assert cases.stake is not None
     said = np.column_stack([np.ones(len(cases), bool), *answers])
     for outcome in np.flatnonzero(steps):
-        sums = said[(cases.actual == outcome) & (cases.stake != 0)].astype(float)
+        own = (cases.actual == outcome) & (cases.stake != 0)
+        sums = said[own].astype(float)
         # A row's leverage is 1 if the sums determine its amount, and 1/n if it always goes with n - 1 others.
-        leverage = ((sums @ np.linalg.pinv(sums.T @ sums)) * sums).sum(axis=1)
+        leverage = ((sums @ np.linalg.pinv(sums.T * _rows_in(cases, own) @ sums)) * sums).sum(axis=1)
         if (leverage > 1 / _FEWEST_ROWS + 0.1).any():
             return True
     return False

@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from generator.cases import Cases, Codes, Floats, Scale, round_scores
+from generator.cases import Bins, Cases, Codes, Floats, Scale, round_scores
 from generator.evaluation.costs import Costs
 from generator.evaluation.metrics import Matrix
 from generator.evaluation.privacy import EXACT, Steps, rounded_to
@@ -123,6 +123,7 @@ class Ranking:
     scores: Floats
     yes: Side
     no: Side
+    predictor: str
     steps: Steps = EXACT
 
     @classmethod
@@ -131,7 +132,11 @@ class Ranking:
         sides = _SORTED.setdefault(cases, {})
         if predictor not in sides:
             sides[predictor] = Side(cases, scores, True), Side(cases, scores, False)
-        return cls(cases, scores, *sides[predictor])
+        return cls(cases, scores, *sides[predictor], predictor)
+
+    @property
+    def bins(self) -> Bins | None:
+        return self.cases.bins(self.predictor)
 
     def rounded(self, steps: Steps) -> "Ranking":
         return replace(self, steps=steps)

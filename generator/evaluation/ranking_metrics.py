@@ -8,6 +8,7 @@ from typing import Literal
 import numpy as np
 
 from generator.cases import Floats
+from generator.evaluation import binned
 from generator.evaluation.ranking import Ranking
 from generator.evaluation.uncertainty.estimate import Estimate, Why
 from generator.evaluation.uncertainty.ranges import critical_value, estimate, wilson
@@ -36,7 +37,7 @@ def roc_auc(ranking: Ranking, grouping: Grouping | None) -> Estimate:
     if rarer < _ENOUGH_FOR_DELONG or not 0 < low < high < 1:
         # The variance of an area is at most that of a share counted on the rarer outcome.
         low, high = wilson(area, rarer, critical)
-    return Estimate.between(area, low, high)
+    return binned.between(area, low, high, binned.area_slack(ranking))
 
 
 def auc_p_value(first: Ranking, second: Ranking, grouping: Grouping | None) -> float | None:
@@ -46,7 +47,8 @@ def auc_p_value(first: Ranking, second: Ranking, grouping: Grouping | None) -> f
     (area, *own), (other_area, *others) = _influences(first), _influences(second)
     gaps = _by_row(first, *own) - _by_row(second, *others)
     variance = max(float(gaps**2 @ first.cases.counts), grouping.variance(gaps) if grouping else 0)
-    return 2 * NormalDist().cdf(-abs(area - other_area) / math.sqrt(variance)) if variance else None
+    gap = max(abs(area - other_area) - binned.area_slack(first) - binned.area_slack(second), 0)
+    return 2 * NormalDist().cdf(-gap / math.sqrt(variance)) if variance else None
 
 
 def average_precision(ranking: Ranking, grouping: Grouping | None) -> Estimate:
@@ -62,25 +64,29 @@ def average_precision(ranking: Ranking, grouping: Grouping | None) -> Estimate:
     if grouping:
         per_group = np.bincount(grouping.bundles, ranking.cases.counts * ranking.cases.actual)
         yeses = yeses**2 / float(per_group @ per_group)
-    return Estimate.between(value, *wilson(value, yeses, critical_value(grouping)))
+    return binned.between(value, *wilson(value, yeses, critical_value(grouping)), binned.precision_slack(ranking))
 
 
 def brier(tallier: Tallier, ranking: Ranking) -> Estimate:
     """The mean squared gap between the stated chance and what happened (Brier, 1950)."""
-    return _mean_loss(tallier, ranking, lambda chance: (1 - chance) ** 2)
+    return _mean_loss(tallier, ranking, "brier", lambda chance: (1 - chance) ** 2)
 
 
 def log_loss(tallier: Tallier, ranking: Ranking) -> Estimate:
     if wrong := int(ranking.yes.count_below(np.zeros(1), "right")[0] + ranking.at([1.0]).fp[0]):
         return Estimate.refused(Why.CERTAIN_AND_WRONG, wrong)
-    return _mean_loss(tallier, ranking, lambda chance: 0 - np.log(chance))
+    return _mean_loss(tallier, ranking, "log_loss", lambda chance: 0 - np.log(chance))
 
 
-def _mean_loss(tallier: Tallier, ranking: Ranking, loss: Callable[[Floats], Floats]) -> Estimate:
+def _mean_loss(tallier: Tallier, ranking: Ranking, metric: str, loss: Callable[[Floats], Floats]) -> Estimate:
     """`loss` takes the chance that was given to what happened."""
-    actual, typical = tallier.cases.actual, np.clip(ranking.quantiles(50), 1e-6, 1 - 1e-6)
+    cases, typical = tallier.cases, np.clip(ranking.quantiles(50), 1e-6, 1 - 1e-6)
     unseen = np.array([size_weighted_mean(loss(chance), np.ones(len(chance))) for chance in (1 - typical, typical)])
-    tally = tallier.tally(actual.view(np.uint8), unseen, loss(np.abs(~actual - ranking.scores)))
+    if cases.pooled:
+        losses = cases.pooled.losses[metric, ranking.predictor][cases.origin]
+    else:
+        losses = loss(np.abs(~cases.actual - ranking.scores))
+    tally = tallier.tally(cases.actual.view(np.uint8), unseen, losses)
     return estimate(tally, lambda counts, amounts: amounts.sum(0) / counts.sum(0))
 
 

@@ -89,7 +89,7 @@ def _counted(evaluator: Evaluator, evaluation: Evaluation, name: str, every_cost
     if name in evaluation.baselines or evaluation[name].rule.kind == "answers":
         return [of(evaluation[name])] * len(every_cost)
     if not evaluator.folds.rounds:
-        rules = [evaluator.policies[name].rule(costs) for costs in every_cost]
+        rules = [evaluator.rule(name, costs) for costs in every_cost]
         cutoffs = [rule.cutoff for rule in rules if rule.cutoff is not None]
         # One threshold for all rows can be looked up in the ranking, without a pass over them.
         if len(cutoffs) == len(rules):

@@ -11,7 +11,7 @@ from generator.cases import Flags
 from generator.evaluation.evaluator import Evaluation
 
 Cause = Literal["twin", "gap", "near", "only", "all", "confident", "unknown"]
-_DEAREST, _TYPICAL, _MOST_TWINS = 3, 2, 10
+DEAREST, _TYPICAL, _MOST_TWINS = 3, 2, 10
 
 
 @dataclass(frozen=True)
@@ -49,14 +49,14 @@ def examples(evaluation: Evaluation, wrong: Flags, evidence: Evidence, near: Fla
     scores = cases.predictions[evaluation.chosen][positions]
     doubt = np.where(cases.actual[positions], scores, -scores) if cases.is_yes_no else np.zeros(len(positions))
     ranked = positions[np.lexsort((doubt, -loss[positions]))]
-    middle = max(len(ranked) // 2, _DEAREST)
+    middle = max(len(ranked) // 2, DEAREST)
     mistakes: list[Mistake] = []
-    for position in ranked[:_DEAREST].tolist() + ranked[middle : middle + _TYPICAL].tolist():
+    for position in ranked[:DEAREST].tolist() + ranked[middle : middle + _TYPICAL].tolist():
         origin = int(cases.origin[position])
         twin = evidence.twin(origin)
         has_gap = evidence.gaps is not None and bool(evidence.gaps[origin])
         cause: Cause = "twin" if twin is not None else _cause(evaluation, position, has_gap, near)
-        mistakes.append(Mistake(position, float(loss[position]), len(mistakes) < _DEAREST, cause, twin))
+        mistakes.append(Mistake(position, float(loss[position]), len(mistakes) < DEAREST, cause, twin))
     return mistakes
 
 

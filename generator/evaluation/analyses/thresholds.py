@@ -66,6 +66,8 @@ def thresholds(evaluator: Evaluator, evaluation: Evaluation, scale: Scale, candi
 def shortest_equal(threshold: float, rankings: list[Ranking]) -> float:
     """The threshold with as few digits as give the same counts on all of these cases."""
     tried = [*(float(f"{threshold:.{digits}g}") for digits in range(3, 13)), threshold]
+    if bins := rankings[0].bins:
+        tried = [*(each for each in tried if not bins.is_split_by(each)), threshold]
     alarms = np.array([sweep.tp + sweep.fp for sweep in (ranking.at(tried) for ranking in rankings)])
     return tried[int(np.argmax((alarms == alarms[:, -1:]).all(axis=0)))]
 

@@ -40,11 +40,15 @@ class Grouping:
 
     @cached_property
     def typical_size(self) -> float:
+        return (self.cases.pooled and self.cases.pooled.group_size) or self._size_as_coded
+
+    @cached_property
+    def _size_as_coded(self) -> float:
         return float(self.sizes @ self.sizes / self.cases.size)
 
     @cached_property
     def degrees_of_freedom(self) -> float:
-        return max(self.cases.size / self.typical_size - 1, 1.0)
+        return max(self.cases.size / self._size_as_coded - 1, 1.0)
 
     @property
     def too_few(self) -> bool:
@@ -114,7 +118,9 @@ class Tallier:
             if amount is not None:
                 own = which & (cases.actual == outcome)
                 pools = [own] if cases.size_of(own) >= _FEW_AMOUNTS else [own, which & ~np.isnan(amount)]
-                likely[outcome] = max(size_weighted_mean(np.abs(amount[pool]), cases.counts[pool]) for pool in pools)
+                # A cell of uneven amounts weighs as fewer cases with a larger one.
+                sizes, weights = np.abs(amount) * cases.unevenness, cases.counts / cases.unevenness
+                likely[outcome] = max(size_weighted_mean(sizes[pool], weights[pool]) for pool in pools)
         return rounded_to(likely, np.array(self.steps))
 
     def tally(self, cells: Codes, unseen: Floats, amounts: Floats | None) -> Tally:
@@ -129,6 +135,9 @@ class Tallier:
     def _exact_tally(self, cells: Codes, unseen: Floats, amounts: Floats | None) -> Tally:
         size, count = len(unseen), self.cases.count
         priced = None if amounts is None else self.cases.times_count(amounts)
+        if amounts is not None and amounts is self.cases.stake and self.cases.pooled:
+            # From here on the amounts only go into the squares.
+            amounts = amounts * self.cases.unevenness
         if self.grouping is None:
             counts = sums(cells, count, size)
             if amounts is None or priced is None:
