@@ -87,6 +87,8 @@ def evaluate(
 ) -> Report:
     """Evaluates a DataFrame, a dict of columns or files; or an array of outcomes beside an array of predictions.
 
+    A Spark DataFrame, a DuckDB relation or a Polars lazy frame is counted inside its own engine.
+
     `keys` are those of a dataset in digest.toml, and the keys of its `cost` may be given directly:
 
         evaluate(y_true, y_prob, miss=5)
@@ -98,12 +100,13 @@ def evaluate(
     """
     from generator.config.schema import Cost
     from generator.config.validation import validate_dataset
-    from generator.pipeline.run import run
+    from generator.pipeline.run import run, run_in_engine
 
     for key in ("file", "actual"):
         data = keys.pop(key, None) if data is None else data
     data = list(data) if isinstance(data, Iterator) else data
-    files, columns = _as_files(data, predicted), _as_columns(data)
+    is_lazy = _is_lazy(data)
+    files, columns = _as_files(data, predicted), {} if is_lazy else _as_columns(data)
     if not files and columns is None and data is not None and predicted is not None:
         named = dict(predicted) if isinstance(predicted, Mapping) else {"predicted": predicted}
         columns, predicted, keys["actual"] = {"actual": data} | named, list(named), "actual"
@@ -128,6 +131,8 @@ def evaluate(
         outcomes = _as_columns(table["file"])
         names = [*map(str, _as_files(table["file"], None))] if outcomes is None else "the outcomes"
         keys["outcomes"] = table | {"file": names}
+    if is_lazy:
+        return Report(run_in_engine(validate_dataset(keys), data, outcomes))
     return Report(run(validate_dataset(keys), Path(), columns, outcomes), files)
 
 
@@ -141,6 +146,12 @@ def _as_files(data: Any, predicted: Any) -> list[Path]:
     names_a_file = os.path.isfile(first) or ("/" in first and os.path.isdir(first))  # noqa: PTH112, PTH113
     is_files = predicted is None or isinstance(predicted, str) or names_a_file or ("*" in first and "." in first)
     return [*map(Path, data)] if is_files or isinstance(data[0], os.PathLike) else []
+
+
+def _is_lazy(data: Any) -> bool:
+    """Told by name, so that no engine has to be imported."""
+    package, name = type(data).__module__.lstrip("_").split("."), type(data).__name__
+    return name in ("DuckDBPyRelation", "LazyFrame") or package[:2] == ["pyspark", "sql"]
 
 
 def _as_columns(data: Any) -> dict[Any, Any] | None:

@@ -105,7 +105,7 @@ def _other_label(
     no: frozenset[str],
 ) -> str | None:
     """With only the yes named, the commonest other label is the no."""
-    uses = dict(zip(labels.keys, np.bincount(labels.codes).tolist(), strict=True))
+    uses = dict(zip(labels.keys, np.bincount(labels.codes, column.weights).tolist(), strict=True))
     others = sorted(present - yes, key=lambda key: (-uses[key], key))
     is_misspelt = not present & yes and (len(others) > 1 or suggestion(config.yes[0], others))
     if is_misspelt and not present <= no:

@@ -1,7 +1,7 @@
 """What a kind of dataset hands to the pipeline."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -25,6 +25,26 @@ class SeriesFacts:
     is_world_bank: bool
 
 
+class Recount(NamedTuple):
+    """The scored cases in other cells, and by name what each predictor and baseline says of them."""
+
+    cases: Cases
+    said: dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Counted:
+    """What came back beside the cells, where an engine counted the log."""
+
+    engine: str
+    # How many bins the scores have to a power of ten.
+    fineness: int
+    # By each slice, and under None by day.
+    recounts: dict[str | None, Recount]
+    # The dearest mistakes, a row each.
+    examples: "Dataset"
+
+
 @dataclass(frozen=True, kw_only=True)
 class Dataset:
     config: AnyConfig
@@ -44,6 +64,7 @@ class Dataset:
     leaks: list[str] = field(default_factory=list)
     series: SeriesFacts | None = None
     log: LogFacts | None = None
+    counted: Counted | None = None
     # The next four are indexed by a case's origin.
     row_numbers: Codes
     shown: list[Column] = field(default_factory=list)

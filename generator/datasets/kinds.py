@@ -50,14 +50,18 @@ def sheet_of(config: AnyConfig, folder: Path) -> Sheet:
     return _read(config, folder, None, None)[0]
 
 
+def how_to_read(config: AnyConfig, folder: Path) -> Source:
+    fits, expected = partial(_fits, config=config), partial(_is_expected, config=config)
+    return Source(folder, "", config.sheet, config.encoding, fits, expected)
+
+
 def _read(
     config: AnyConfig, folder: Path, columns: Columns | None, outcomes: Columns | None
 ) -> tuple[Sheet, AnyConfig]:
     """The one sheet that the sources give, and the config with the columns that they settle."""
     if isinstance(config, LogConfig) and config.counts:
         return as_log(of_counts(**dict(config.counts)), "counts", config)
-    fits, expected = partial(_fits, config=config), partial(_is_expected, config=config)
-    how = Source(folder, "", config.sheet, config.encoding, fits, expected)
+    how = how_to_read(config, folder)
     keys = None if isinstance(config, SeriesConfig) else config.outcomes
     if columns is None:
         sheet = read_files(folder, config.file, how, but=list_files(folder, keys.file if keys else []).files)

@@ -40,7 +40,7 @@ def decided_rows(
     outcomes = read_labels(column)
     ignored = outcomes.among(unwanted | {*map(fold, sampled.export.ignore)})
     pending = outcomes.among(blank - {*map(fold, [*meant, config.words.yes, config.words.no])}) & ~ignored
-    sheet.ledger.pending += int(np.count_nonzero(pending))
+    sheet.ledger.pending += sheet.rows_among(pending)
     early = np.zeros(len(sheet), bool)
     if roles.time and not config.keep_newest and pending.any():
         early = _known_too_soon(sheet, roles, config, pending, ~ignored)
@@ -94,7 +94,7 @@ def _known_too_soon(sheet: Sheet, roles: Roles, config: RowsConfig, is_pending: 
         return none
     since = np.datetime64(first, "D")
     newest = counted & (days >= since)
-    known, pending = int(np.count_nonzero(newest & (outcomes > 0))), int(np.count_nonzero(newest & (outcomes == 0)))
+    known, pending = sheet.rows_among(newest & (outcomes > 0)), sheet.rows_among(newest & (outcomes == 0))
     sheet.ledger.unsettled = Unsettled(str(since), known, pending)
     sheet.ledger.assume(
         f"From {since} on, {pending:,} of {known + pending:,} rows are pending, and the known outcomes are lopsided: "

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from generator.config.data_files import Listing, entries, list_files, only_file
@@ -19,16 +19,56 @@ from generator.reading.stacking import short_names, stacked, with_partitions
 _TABLE_LOG = "_delta_log"
 
 
-def read_files(folder: Path, file: str | list[str], how: Source, but: Sequence[Path] = ()) -> Sheet:
-    """Each file is read as `how` says, but for its path and name."""
+@dataclass(frozen=True)
+class Files:
+    """What a `file` key names."""
+
+    folder: Path
+    # For a message about them all.
+    label: str
+    paths: list[Path]
+    # Empty where the key names one file, which goes by the label.
+    names: list[str] = field(default_factory=list)
+    hints: list[str] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        """In bytes. A file that cannot be read is for its reader to report."""
+        with suppress(OSError, ValueError):
+            return sum(path.stat().st_size for path in self.paths)
+        return 0
+
+    def name_of(self, place: int) -> str:
+        return self.names[place] if self.names else self.label
+
+    def folders_to(self, path: Path) -> Sequence[str]:
+        """Those above the digest's own folder say nothing about its data."""
+        with suppress(ValueError):
+            path = Path(os.path.relpath(path, self.folder))
+        return path.parts[:-1] if self.names else ()
+
+
+def find_files(folder: Path, file: str | list[str], but: Sequence[Path] = ()) -> Files:
     first, *others = entries(file)
     if path := only_file(folder, file):
-        return read_sheet(replace(how, path=path, shown_as=first))
+        return Files(folder, first, [path])
     label = f"{first} and {len(others):,} more" if others else first
-    listing = list_files(folder, file, but)
+    listing, hints = list_files(folder, file, but), []
     _check(listing, label)
-    sheets, empty, ledger = [], [], Ledger()
-    for path, name in zip(listing.files, short_names(listing.files), strict=True):
+    if listing.passed_over:
+        names = listed((path.name for path in listing.passed_over), 5)
+        hints.append(f"Not read, since their names do not say that they are tables: {names}.")
+    return Files(folder, label, listing.files, short_names(listing.files), hints)
+
+
+def read_files(folder: Path, file: str | list[str], how: Source, but: Sequence[Path] = ()) -> Sheet:
+    """Each file is read as `how` says, but for its path and name."""
+    files = find_files(folder, file, but)
+    if not files.names:
+        return read_sheet(replace(how, path=files.paths[0], shown_as=files.label))
+    limits.check(files.label, files.size, limits.MOST_BYTES, "bytes")
+    sheets, empty, ledger = [], [], Ledger(hints=files.hints)
+    for path, name in zip(files.paths, files.names, strict=True):
         try:
             sheet = read_sheet(replace(how, path=path, shown_as=name))
         except EmptyFile:
@@ -36,15 +76,12 @@ def read_files(folder: Path, file: str | list[str], how: Source, but: Sequence[P
             continue
         if sheet.two_by_two:
             raise InputError(f"{name}: this is a table of four counts, which cannot be joined to other files.")
-        sheets.append(with_partitions(sheet, _folders_to(path, folder)))
+        sheets.append(with_partitions(sheet, files.folders_to(path)))
     if not sheets:
-        raise InputError(f"{label}: every file is empty. One needs a header row that names its columns.")
+        raise InputError(f"{files.label}: every file is empty. One needs a header row that names its columns.")
     if empty:
         ledger.assume(f"Passed over as empty: {listed(empty, 3)}.")
-    if listing.passed_over:
-        names = listed((path.name for path in listing.passed_over), 5)
-        ledger.hints.append(f"Not read, since their names do not say that they are tables: {names}.")
-    return stacked(sheets, label, ledger)
+    return stacked(sheets, files.label, ledger)
 
 
 def _check(listing: Listing, label: str) -> None:
@@ -56,13 +93,3 @@ def _check(listing: Listing, label: str) -> None:
     for folder in {parent for path in listing.files for parent in path.parents}:
         if (folder / _TABLE_LOG).is_dir():
             raise InputError(f"{label}: this is a Delta table, whose files may hold old rows too. Export it first.")
-    # A file that cannot be read is for its reader to report.
-    with suppress(OSError, ValueError):
-        limits.check(label, sum(path.stat().st_size for path in listing.files), limits.MOST_BYTES, "bytes")
-
-
-def _folders_to(path: Path, folder: Path) -> Sequence[str]:
-    """Those above the digest's own folder say nothing about its data."""
-    with suppress(ValueError):
-        path = Path(os.path.relpath(path, folder))
-    return path.parts[:-1]

@@ -11,6 +11,7 @@ from generator.config.schema import ClassesConfig, SeriesConfig
 from generator.figures.common.scope import how_scored
 from generator.pipeline.study import Scored, Study
 from generator.reading.account import Account
+from generator.wording.counting import how_counted
 from generator.wording.formats import counted, exact, joined, named, number, sentence
 from generator.wording.names import RIGHT_ANSWERS
 from generator.wording.words import Words, moment
@@ -103,6 +104,7 @@ def data_facts(study: Study, words: Words) -> list[Fact]:
     facts = [
         Fact("Rows", _rows(account)),
         Fact("Periods", _periods(study, words)),
+        Fact("Counted", how_counted(study.dataset)),
         Fact("Assumed", account.assumed),
         Fact("Source", _source(study)),
     ]
@@ -203,8 +205,12 @@ def _periods(study: Study, words: Words) -> list[str]:
         lines.append("Checked: no date lies in two periods." if apart else shared)
     if (groups := study.cases.groups) is not None:
         count = int(groups.max()) + 1
+        pooled = study.cases.pooled
         what = f"{counted(count, 'block')} of time" if study.dataset.series else counted(count, "group")
-        lines.append(f"The scored {words.rows} fall into {what}, and the ranges allow for that.")
+        whose = f"The scored {words.rows} fall into {what}"
+        if pooled and pooled.groups:
+            whose = f"All the {words.rows} fall into {counted(pooled.groups, 'group')}"
+        lines.append(f"{whose}, and the ranges allow for that.")
     return lines
 
 

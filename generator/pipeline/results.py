@@ -26,6 +26,9 @@ def results(study: Study) -> dict[str, Any]:
         found["outcomes"] = {"read": outcomes.read, "joined": outcomes.usable, "left_out": dict(outcomes.left_out)}
     if account.unsettled:
         found["unsettled"] = plain(account.unsettled)
+    if (counted := study.dataset.counted) and (pooled := study.dataset.cases.pooled):
+        bins = {name: len(each.means) for name, each in pooled.bins.items() if each.is_wide.any()}
+        found["counted"] = {"engine": counted.engine, "bins": bins}
     if not isinstance(study, Scored):
         nothing = plain(Estimate.refused(Why.NO_CASES))
         verdict = {"predictor": None, "against": None, "saving": nothing, "outcome": "unclear"}

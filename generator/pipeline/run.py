@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from generator.config.schema import BASELINE_NAMES, AnyConfig, ClassesConfig
+from generator.config.schema import BASELINE_NAMES, AnyConfig, ClassesConfig, LogConfig
+from generator.counting.sizes import fit_in_memory, large_files
 from generator.datasets import kinds
 from generator.datasets.classes import class_key
 from generator.datasets.dataset import Dataset
@@ -30,7 +31,27 @@ def run(
     config: AnyConfig, folder: Path, columns: Mapping[Any, Any] | None = None, outcomes: Mapping[Any, Any] | None = None
 ) -> Study:
     """The config's files are looked for from `folder`, unless their data is given as `columns` or `outcomes`."""
-    dataset = kinds.load(config, folder, columns, outcomes)
+    if columns is None and isinstance(config, LogConfig | ClassesConfig) and (files := large_files(config, folder)):
+        from generator.pipeline.counted import in_files
+
+        try:
+            return in_files(files, config, _study)
+        except InputError:
+            # The reader that holds every row can do more, and says more exactly what is wrong.
+            if not fit_in_memory(files):
+                raise
+    return _study(kinds.load(config, folder, columns, outcomes))
+
+
+def run_in_engine(config: AnyConfig, frame: Any, outcomes: Mapping[Any, Any] | None = None) -> Study:
+    """`frame` is a Spark DataFrame, a DuckDB relation or a Polars lazy frame."""
+    from generator.pipeline.counted import in_engine
+
+    return in_engine(frame, config, outcomes, _study)
+
+
+def _study(dataset: Dataset) -> Study:
+    config = dataset.config
     if not len(dataset.cases):
         return Study(dataset)
     costs, settings = _costs(config, dataset.classes), _settings(dataset)

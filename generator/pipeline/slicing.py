@@ -15,12 +15,12 @@ def sliced(dataset: Dataset, losses: Losses, name: str) -> Slices:
     cases, column = losses.tallier.cases, dataset.slice_columns[name]
     codes, numbers = cases.slices[name], column.numbers
     if not len(numbers):
-        return by_slice(losses, codes, column.names, len(cases.slices))
+        return by_slice(losses, codes, column.names, len(dataset.slice_columns))
     sizes = sums(codes, cases.count, len(numbers))[: len(numbers)]
     edges = band_edges(numbers, sizes, _grain(dataset, name))
     bands = band_names(edges, numbers, column.unit)
     part_of = np.r_[np.searchsorted(edges, numbers, "right"), len(bands) + np.arange(len(column.names))]
-    return by_slice(losses, part_of[codes], [*bands, *column.names], len(cases.slices), edges=edges)
+    return by_slice(losses, part_of[codes], [*bands, *column.names], len(dataset.slice_columns), edges=edges)
 
 
 def _grain(dataset: Dataset, name: str) -> float:

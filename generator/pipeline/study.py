@@ -179,12 +179,23 @@ class Scored(Study):
 
     def mistakes(self, outcome: bool | None) -> list[Mistake]:
         """Among the cases with this outcome, or among all. They are single rows, so results.json leaves them out."""
-        dataset, actual = self.dataset, self.cases.actual
-        wrong = (self.evaluation.best.said != actual) & (outcome is None or actual == outcome)
-        threshold = self.evaluation.best.rule.threshold
-        near = None if threshold is None else near_threshold(self.ranking, self.scale, threshold)
+        rows = self.single_rows
+        dataset, actual = rows.dataset, rows.cases.actual
+        if not len(actual):
+            return []
+        wrong = (rows.evaluation.best.said != actual) & (outcome is None or actual == outcome)
+        threshold, near = self.evaluation.best.rule.threshold, None
+        if threshold is not None:
+            near = near_threshold(replace(self.ranking, scores=rows.ranking.scores), self.scale, threshold)
         evidence = Evidence(dataset.cases.actual, dataset.inputs, dataset.gaps)
-        return examples(self.evaluation, wrong, evidence, near)
+        return examples(rows.evaluation, wrong, evidence, near)
+
+    @cached_property
+    def single_rows(self) -> "Scored":
+        """Where the mistakes are found. Of a counted log, only the dearest came back as rows."""
+        if (counted := self.dataset.counted) is None:
+            return self
+        return replace(self._with_these_rules(counted.examples.cases), dataset=counted.examples)
 
     @property
     def analyses(self) -> dict[str, Any]:
@@ -203,21 +214,33 @@ class Scored(Study):
 
     @cached_property
     def slices(self) -> dict[str, Slices]:
-        return {name: sliced(self.dataset, self.losses, name) for name in self.cases.slices}
+        names = self.dataset.slice_columns
+        return {name: sliced(self.dataset, self._by(name).losses(self.chosen), name) for name in names}
+
+    @cached_property
+    def dated(self) -> Evaluation:
+        """The evaluation, on cases that have their days."""
+        return self._by(None)
+
+    def _by(self, column: str | None) -> Evaluation:
+        counted = self.dataset.counted
+        if counted is None or column not in counted.recounts:
+            return self.evaluation
+        return self.evaluation.recounted(*counted.recounts[column], self.chosen)
 
     @cached_property
     def over_time(self) -> Timeline | None:
-        return over_time(self.losses, self._periods)
+        return over_time(self.dated.losses(self.chosen), self._periods)
 
     @cached_property
     def _periods(self) -> Periods | None:
-        return periods(self.cases, self.dataset.series.period if self.dataset.series else "day")
+        return periods(self.dated.cases, self.dataset.series.period if self.dataset.series else "day")
 
     @cached_property
     def lately(self) -> Lately | None:
         config = self.dataset.config
         # A series' latest period is one shock, which no test can tell from a lasting change.
-        return None if config.kind == "series" else lately(self.evaluation, self._periods, config.recent)
+        return None if config.kind == "series" else lately(self.dated, self._periods, config.recent)
 
     @property
     def has_stopped_paying(self) -> bool:

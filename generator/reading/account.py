@@ -40,6 +40,8 @@ class Account:
     outcomes: "Account | None" = None
     unsettled: Unsettled | None = None
     is_four_counts: bool = False
+    # Spark's rows come in no order, and so have no numbers.
+    is_numbered: bool = True
 
     def name_rows(self, numbers: Iterable[int]) -> str:
         """As in "2, 7", or in "2, 7 of may.csv; 3 of june.csv"."""
@@ -66,6 +68,7 @@ class Ledger:
     outcomes: Account | None = None
     unsettled: Unsettled | None = None
     is_four_counts: bool = False
+    is_numbered: bool = True
     # By header, the files that have no such column.
     lacking: dict[str, list[str]] = field(default_factory=dict)
     # For the terminal only.
@@ -79,4 +82,4 @@ class Ledger:
 
     def account(self) -> Account:
         rows = (self.read, self.pending, self.left_out.copy(), list(dict.fromkeys(self.assumed)))
-        return Account(*rows, self.files, self.outcomes, self.unsettled, self.is_four_counts)
+        return Account(*rows, self.files, self.outcomes, self.unsettled, self.is_four_counts, self.is_numbered)

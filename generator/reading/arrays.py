@@ -57,6 +57,11 @@ def distinct(texts: Any) -> tuple[NDArray[np.int32], list[str]]:
     return to_numpy(encoded.indices, np.int32), encoded.dictionary.to_pylist()
 
 
+def distinct_codes(column: Any) -> NDArray[np.int32]:
+    """From 0 without gaps, for a column of any type. Null has a code too."""
+    return to_numpy(pc.dictionary_encode(column, null_encoding="encode").combine_chunks().indices, np.int32)
+
+
 def distinct_but_for_digits(texts: Any) -> NDArray[np.int32]:
     """One code for texts that differ only in their digits, such as $12.50 and $99.95."""
     nulls, offsets, characters = texts.buffers()

@@ -33,10 +33,6 @@ class Source:
 
 
 def read_sheet(source: Source) -> Sheet:
-    return _by_content(source).without_copied_columns()
-
-
-def _by_content(source: Source) -> Sheet:
     file = source.shown_as
     try:
         limits.check(file, source.path.stat().st_size, limits.MOST_BYTES, "bytes")
@@ -44,6 +40,15 @@ def _by_content(source: Source) -> Sheet:
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
         raise InputError(f"{file}: cannot be read ({reason}). Check the file's name and folder.") from None
+    return read_data(data, source)
+
+
+def read_data(data: bytes, source: Source) -> Sheet:
+    return _by_content(data, source).without_copied_columns()
+
+
+def _by_content(data: bytes, source: Source) -> Sheet:
+    file = source.shown_as
     try:
         data = _unpacked(data, source)
     except (OSError, EOFError, ValueError, zlib.error, zipfile.BadZipFile, RuntimeError, SyntaxError) as error:

@@ -30,7 +30,7 @@ def read_labels(column: Column, key_of: Callable[[str], str] = fold) -> Labels:
     codes = column.distinct[0]
     folded = [key_of(text) for text in column.texts]
     spellings: Counter[tuple[str, str]] = Counter()
-    for key, text, uses in zip(folded, column.texts, np.bincount(codes).tolist(), strict=True):
+    for key, text, uses in zip(folded, column.texts, np.bincount(codes, column.weights).tolist(), strict=True):
         spellings[key, text] += uses
     names = {key: text for (key, text), _ in sorted(spellings.items(), key=lambda item: (item[1], item[0]))}
     keys = sorted(names)

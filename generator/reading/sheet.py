@@ -31,6 +31,7 @@ class Column:
     ledger: Ledger
     # Where `file` stands for several.
     files: Sequence[str] = ()
+    weights: NDArray[np.int64] | None = None
 
     @cached_property
     def cells(self) -> Any:
@@ -91,7 +92,7 @@ class Column:
         """A sample for trying out a role. What is assumed about it is not recorded."""
         kept = None if self._kept is None else self._kept[:rows]
         whole = self._whole.slice(0, rows if kept is None else int(kept.max(initial=0)) + 1)
-        return replace(self, _whole=whole, _kept=kept, rows=self.rows[:rows], ledger=Ledger())
+        return replace(self, _whole=whole, _kept=kept, rows=self.rows[:rows], ledger=Ledger(), weights=None)
 
     def fault(self, wrong: NDArray[np.bool_], what: str, fix: str) -> InputError:
         return InputError(f"{self._quote(wrong)} {what}. {fix}")
@@ -105,7 +106,8 @@ class Column:
         rows = _place_of(self.rows[positions[:8]], self.file, self.files)
         more = f" and {len(positions) - 8:,} more" if len(positions) > 8 else ""
         values = listed(dict.fromkeys(self.text_at(position) for position in positions[:8]), 4)
-        return f"{rows}{more}, column {quoted(self.name)}: {values}"
+        place = f"{rows}{more}" if self.ledger.is_numbered else self.file
+        return f"{place}, column {quoted(self.name)}: {values}"
 
 
 def _place_of(numbers: Iterable[int], file: str, files: Sequence[str], between: str = ", ") -> str:
@@ -141,6 +143,8 @@ class Sheet:
     joined: Joined | None = None
     # Set where the file is no list of rows at all. The sheet is then empty.
     two_by_two: TwoByTwo | None = None
+    # Where an engine has grouped a log: how many of its rows each of these stands for.
+    weights: NDArray[np.int64] | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -153,7 +157,8 @@ class Sheet:
         if (joined := self.joined) and header in joined.headers:
             rows = self.of_kept_rows(joined.rows)
             return Column(header, cells, self._kept, rows, joined.file, self.ledger, joined.files)
-        return Column(header, cells, self._kept, self.rows, self.file, self.ledger, self.ledger.files)
+        weights = None if self.weights is None else self.of_kept_rows(self.weights)
+        return Column(header, cells, self._kept, self.rows, self.file, self.ledger, self.ledger.files, weights)
 
     def of_kept_rows(self, values: NDArray[Any]) -> NDArray[Any]:
         """From values for all the rows that the sheet's cells hold."""
@@ -224,8 +229,12 @@ class Sheet:
         kept = np.flatnonzero(wanted) if self._kept is None else self._kept[wanted]
         return replace(self, rows=self.rows[wanted], _kept=kept)
 
+    def rows_among(self, which: NDArray[np.bool_]) -> int:
+        """For the account."""
+        return int(np.count_nonzero(which) if self.weights is None else self.of_kept_rows(self.weights)[which].sum())
+
     def without(self, unwanted: NDArray[np.bool_], reason: str) -> "Sheet":
-        self.ledger.leave_out(int(np.count_nonzero(unwanted)), reason)
+        self.ledger.leave_out(self.rows_among(unwanted), reason)
         return self.keep(~unwanted)
 
 

@@ -73,20 +73,26 @@ def bills_table(study: Scored, evaluation: Evaluation, marked: str) -> Table:
     return Table(headers, rows, "bars", [list(costs).index(marked)], f"Savings are against {study.names.who(rival)}.")
 
 
+def _rows_named(study: Scored, right: str, wrong: str) -> str:
+    numbers = np.unique(study.dataset.row_numbers[study.cases.origin[only_right(study.evaluation, right, wrong)]])
+    return study.dataset.account.name_rows(numbers[:_ROWS_NAMED]) + ("…" if len(numbers) > _ROWS_NAMED else "")
+
+
 def disagreement(study: Scored, words: Words) -> Figure | None:
     if (found := study.disagreement) is None:
         return None
     own, other, who, cases = found.own.name, found.other.name, study.names.who, study.cases
     rows: list[Row] = []
     for side, wrong in ((found.own, other), (found.other, own)):
-        numbers = np.unique(study.dataset.row_numbers[cases.origin[only_right(study.evaluation, side.name, wrong)]])
-        examples = study.dataset.account.name_rows(numbers[:_ROWS_NAMED]) + ("…" if len(numbers) > _ROWS_NAMED else "")
+        examples = "" if study.dataset.counted else _rows_named(study, side.name, wrong)
         cost = words.money(side.cost_to_the_other)
         rows.append([f"Only {who(side.name)} was right", number(side.cases), cost, examples or "–"])
     if found.both_wrong:
         rows.append(["Both were wrong, in different ways", number(found.both_wrong), "–", "–"])
     headers = ["Where they differ", sentence(words.rows), "Cost to the other", "Rows in the file"]
-    body: list[Block] = [Table(headers, rows, "wordy")]
+    # A counted log has no single rows to name.
+    width = len(headers) - 1 if study.dataset.counted else len(headers)
+    body: list[Block] = [Table(headers[:width], [row[:width] for row in rows], "wordy")]
     if found.p_value is not None and cases.rarer >= ENOUGH_FOR_DETAIL:
         value = "p < 0.001" if found.p_value < 0.001 else f"p = {found.p_value:.3f}"
         areas = {name: study.metrics(name)["roc_auc"].number for name in (own, other)}

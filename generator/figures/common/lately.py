@@ -46,7 +46,7 @@ def _figure(study: Scored, words: Words) -> Figure:
     cost = f"Against {who(rival)}, {who(name)} {words.money.saved(saving)} there."
     if study.has_stopped_paying:
         body: list[Block] = [Text(for_now(study), "advice"), how_sure(recent), table]
-        earlier = study.evaluation.on(~study.lately.is_recent, name)
+        earlier = study.dated.on(~study.lately.is_recent, name)
         saved = words.money(earlier.against_no_skill.saving.number)
         cost += f" On the {words.cases(earlier.cases.size)} before, it saved {saved}."
         return Figure("lately", alarm(study), body, cost, "warning")

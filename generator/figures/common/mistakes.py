@@ -26,7 +26,10 @@ def mistakes(study: Scored, words: Words) -> Figure | None:
         return None
     has_hints = any(mistake.cause != "unknown" for mistake in every)
     headers = ["Row in the file", "What it said", "Price", *(["A hint at the cause"] if has_hints else [])]
-    tables = {kind: [_row(study, words, each)[: len(headers)] for each in listed] for kind, listed in found.items()}
+    tables = {
+        kind: [_row(study.single_rows, words, each)[: len(headers)] for each in listed]
+        for kind, listed in found.items()
+    }
     body: list[Block] = [Table(headers, rows, "wordy", caption=kind) for kind, rows in tables.items() if rows]
     note = "The hints come from the data alone. Read them as places to look, not as findings."
     body.append(
@@ -35,11 +38,12 @@ def mistakes(study: Scored, words: Words) -> Figure | None:
     total, bill = words.money(sum(mistake.loss for mistake in every)), words.money(study.evaluation.bill())
     count = int(study.cases.size - study.evaluation.best.counts.trace())
     cost = f"{'This mistake costs' if len(every) == 1 else f'These {len(every)} mistakes cost'} {total} of the {bill}."
-    if count == sum(study.cases.counts[mistake.position] for mistake in every):
+    if count == sum(study.single_rows.cases.counts[mistake.position] for mistake in every):
         cost = f"{'That is' if len(every) == 1 else 'Together they make'} the whole bill of {bill}."
-    elif any(_hidden_amount(study, mistake) for mistake in every):
+    elif any(_hidden_amount(study.single_rows, mistake) for mistake in every):
         cost = f"These are part of a bill of {bill}."
-    opening = "The dearest and the most typical of its" if count > len(every) else "It made"
+    which = "dearest" if study.dataset.counted else "dearest and the most typical"
+    opening = f"The {which} of its" if count > len(every) else "It made"
     return Figure("mistakes", f"{opening} {counted(count, 'mistake')}", body, cost)
 
 
@@ -68,8 +72,9 @@ def _row(study: Scored, words: Words, mistake: Mistake) -> Row:
         remarks.append("for each case in the row")
     cause, hint = _HINTS[mistake.cause]
     twin = None if mistake.twin is None else dataset.account.name_rows([dataset.row_numbers[mistake.twin]])
+    row = f"Row {dataset.account.name_rows([dataset.row_numbers[origin]])}" if dataset.account.is_numbered else "A row"
     return [
-        Cell(f"Row {dataset.account.name_rows([dataset.row_numbers[origin]])}", "; ".join(shown)),
+        Cell(row, "; ".join(shown)),
         Cell(said, f"turned out {actual}"),
         Cell(price, ", ".join(remarks)),
         Cell(cause, hint.format(twin=twin)),

@@ -1,0 +1,67 @@
+"""Bins whose edges are round decimals. They are narrow near 0 and, for a probability, near 1."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import narwhals as nw
+import numpy as np
+
+from generator.cases import Bins, Floats, round_scores
+
+# How many bins there are to each power of ten, from the best down to the fewest that will do.
+FINENESS = (1000, 200, 100, 20, 10)
+_DECADES = 8
+
+
+def at_least(scores: nw.Expr, threshold: float) -> nw.Expr:
+    """As the comparison comes out once the scores are rounded to 12 digits."""
+    half_a_digit = 0.5 * 10.0 ** (math.floor(math.log10(abs(threshold))) - 11) if threshold else 0.0
+    return scores >= threshold - half_a_digit
+
+
+@dataclass(frozen=True)
+class Ruler:
+    # The power of ten that the values span.
+    top: int
+    is_probability: bool = False
+
+    @classmethod
+    def spanning(cls, low: float, high: float) -> "Ruler":
+        return cls(math.ceil(math.log10(high - low)) if high > low else 0)
+
+    def floor(self, values: nw.Expr, fineness: int, edges: Iterable[float] = ()) -> nw.Expr:
+        """The lower edge of each value's bin. `edges` are further ones."""
+        distance = nw.min_horizontal(values, 1 - values) if self.is_probability else values.abs()
+        # Whole powers of ten are exact in a float, and their inverses are not.
+        times: nw.Expr = nw.lit(fineness * 10.0 ** (_DECADES - 1 - self.top), nw.Float64)
+        for decade in reversed(range(_DECADES - 1)):
+            wider = nw.lit(fineness * 10.0 ** (decade - self.top), nw.Float64)
+            times = nw.when(distance >= 10.0 ** (self.top - decade - 1)).then(wider).otherwise(times)
+        # 0.29 × 100 is just under 29. Engines round halves differently, so this floors.
+        floored = ((values + values.abs() * 1e-13) * times).floor() / times
+        for edge in sorted(edges):
+            floored = nw.max_horizontal(floored, nw.when(at_least(values, edge)).then(nw.lit(edge, nw.Float64)))
+        return floored
+
+    def decades_among(self, values: Floats) -> int:
+        """About how many times the fineness the bins of such values will number."""
+        distance = np.minimum(values, 1 - values) if self.is_probability else np.abs(values)
+        decades = np.clip(self.top - np.floor(np.log10(np.fmax(distance, 1e-300))), 1, _DECADES)
+        is_upper = values > (0.5 if self.is_probability else 0)
+        return len(np.unique(np.where(is_upper & (decades > 1), -decades, decades)))
+
+
+def pooled(edges: Floats, counts: Floats, sums: Floats, lows: Floats, highs: Floats) -> tuple[Floats, Bins]:
+    """From what each cell holds: each cell's score, and the bins.
+
+    All the cells of a bin get one score. With a mean of its own for each outcome, a bin would seem to tell them apart.
+    """
+    distinct, places = np.unique(round_scores(edges), return_inverse=True)
+    lowest, highest = np.full(len(distinct), np.inf), np.full(len(distinct), -np.inf)
+    np.minimum.at(lowest, places, round_scores(lows))
+    np.maximum.at(highest, places, round_scores(highs))
+    # An engine adds in any order, so the last digits of a sum differ from run to run.
+    means = np.array([float(f"{mean:.9g}") for mean in np.bincount(places, sums) / np.bincount(places, counts)])
+    means = np.clip(means, lowest, highest)
+    return means[places], Bins(means, lowest, highest)

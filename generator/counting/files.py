@@ -1,0 +1,147 @@
+"""Large files as a frame of DuckDB's.
+
+Parquet with plain types is counted where it lies. Anything else goes piece by piece through the usual readers, into a
+temporary Parquet file of the columns that are needed.
+"""
+
+import filecmp
+import glob
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import combinations
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import duckdb
+import narwhals as nw
+import numpy as np
+import pyarrow as pa
+from pyarrow import parquet
+
+from generator.counting.frames import DUCKDB, ROW, Frame, Uncountable, show_progress
+from generator.counting.needs import Config, Kind, Needs
+from generator.counting.pieces import is_parquet, pieces
+from generator.datasets.sources import Files
+from generator.errors import InputError, quoted
+from generator.reading.account import ROWS_PER_FILE, Ledger
+from generator.reading.dates import read_dates
+from generator.reading.files import Source
+from generator.reading.numbers import read_numbers
+from generator.reading.sheet import Column, Sheet
+from generator.reading.stacking import with_partitions
+
+_HEAD_BYTES, _PIECE_BYTES = 2**20, 2**24
+# DuckDB puts on disk what goes beyond its memory, which it needs more of for each thread.
+_MOST_THREADS, _MEGABYTES_A_THREAD = 4, 150
+# Files of fewer bytes may hold a header and little else.
+_EQUAL_BY_CHANCE = 10_000
+_STORED_AS = {"label": pa.string(), "number": pa.float64(), "day": pa.date32()}
+
+
+@dataclass(frozen=True)
+class LargeFiles:
+    files: Files
+    how: Source
+    config: Config
+
+    def head(self) -> Sheet:
+        for _, sheet in self._pieces(_HEAD_BYTES):
+            if len(sheet):
+                return replace(sheet, file=self.files.label)
+        raise InputError(f"{self.files.label}: every file is empty. One needs a header row that names its columns.")
+
+    @contextmanager
+    def frame(self, head: Sheet, needs: Needs) -> Iterator[Frame]:
+        self._refuse_copies()
+        kinds = {head.column(name).name: kind for name, kind in needs.kinds.items()}
+        ledger = Ledger(files=self.files.names, hints=self.files.hints)
+        threads = min(os.cpu_count() or 1, _MOST_THREADS)
+        with TemporaryDirectory(prefix="error-digest-") as folder:
+            settings: dict[str, Any] = {"threads": threads, "memory_limit": f"{threads * _MEGABYTES_A_THREAD}MB"}
+            settings |= {"temp_directory": folder, "autoinstall_known_extensions": False}
+            with duckdb.connect(config=settings) as engine:
+                engine.execute("SET enable_progress_bar = false")
+                if columns := self._plain_columns(kinds):
+                    paths = self.files.paths
+                    columns.append(f'file_index::BIGINT * {ROWS_PER_FILE} + file_row_number + 1 AS "{ROW}"')
+                else:
+                    paths, columns = [Path(folder, "log.parquet")], ["*"]
+                    self._rewrite(paths[0], kinds, ledger)
+                listed = ", ".join(_in_quotes(glob.escape(str(path.absolute())), "'") for path in paths)
+                query = f"SELECT {', '.join(columns)} FROM read_parquet([{listed}], hive_partitioning = false)"
+                try:
+                    yield Frame(self.files.label, list(kinds), nw.from_native(engine.sql(query)), DUCKDB, ledger)
+                except (duckdb.IOException, duckdb.InvalidInputException) as error:
+                    raise InputError(f"{self.files.label}: cannot be counted ({error}).") from None
+
+    def _refuse_copies(self) -> None:
+        by_size: dict[int, list[Path]] = defaultdict(list)
+        for path in self.files.paths:
+            by_size[path.stat().st_size].append(path)
+        for size, paths in by_size.items():
+            for first, second in combinations(paths if size > _EQUAL_BY_CHANCE else [], 2):
+                if filecmp.cmp(first, second, shallow=False):
+                    what = f"leaving out {quoted(second.name)}, a copy of {quoted(first.name)},"
+                    raise Uncountable(self.files.label, what, "Remove one of them.")
+
+    def _plain_columns(self, kinds: dict[str, Kind]) -> list[str]:
+        """Their SQL, if every file is Parquet and stores each of them in one type that needs no reading."""
+        if not all(map(is_parquet, self.files.paths)):
+            return []
+        schemas, columns = [parquet.read_schema(path) for path in self.files.paths], []
+        for place, (name, kind) in enumerate(kinds.items()):
+            types = {schema.field(name).type if schema.names.count(name) == 1 else None for schema in schemas}
+            if len(types) > 1 or (stored := types.pop()) is None or not _is_plain(stored, kind):
+                return []
+            column = _in_quotes(name, '"')
+            if getattr(stored, "tz", None):
+                column = f"make_timestamp(epoch_us({column}))"
+            columns.append(f"{column} AS c{place}")
+        return columns
+
+    def _rewrite(self, path: Path, kinds: dict[str, Kind], ledger: Ledger) -> None:
+        fields = [(f"c{place}", _STORED_AS[kind]) for place, kind in enumerate(kinds.values())]
+        schema, done = pa.schema([*fields, (ROW, pa.int64())]), 0
+        few_values = [name for name, stored in fields if stored != pa.float64()]
+        options = {"compression": "none", "use_dictionary": few_values, "column_encoding": {ROW: "DELTA_BINARY_PACKED"}}
+        with parquet.ParquetWriter(path, schema, write_statistics=False, **options) as writer:
+            for place, sheet in self._pieces(_PIECE_BYTES, list(kinds)):
+                done += len(sheet)
+                show_progress(f"{self.files.label}: file {place + 1:,} of {len(self.files.paths):,}, {done:,} rows")
+                if len(sheet):
+                    cells = [self._typed(sheet.column(name), kind, sheet.separator) for name, kind in kinds.items()]
+                    writer.write_table(pa.table([*cells, sheet.rows + place * ROWS_PER_FILE], schema=schema))
+                ledger.left_out += sheet.ledger.left_out
+                ledger.assumed = list(dict.fromkeys([*ledger.assumed, *sheet.ledger.assumed]))
+
+    def _typed(self, column: Column, kind: Kind, separator: str | None) -> Any:
+        if kind == "label":
+            return column.as_texts().cast(pa.string())
+        if kind == "day":
+            return pa.array(read_dates(column, self.config.date_order).astype("datetime64[D]"))
+        numbers = read_numbers(column, self.config.decimal, separator)
+        if np.any(numbers.percent):
+            raise Uncountable(column.place, "reading numbers with a % sign", "Write 70% as 0.7.")
+        return pa.array(numbers.values)
+
+    def _pieces(self, size: int, columns: list[str] | None = None) -> Iterator[tuple[int, Sheet]]:
+        for place, path in enumerate(self.files.paths):
+            for sheet in pieces(replace(self.how, path=path, shown_as=self.files.name_of(place)), size, columns):
+                yield place, with_partitions(sheet, self.files.folders_to(path))
+
+
+def _is_plain(stored: Any, kind: Kind) -> bool:
+    if kind == "day":
+        return bool(pa.types.is_date(stored) or (pa.types.is_timestamp(stored) and stored.tz in (None, "UTC")))
+    if pa.types.is_integer(stored) or pa.types.is_float64(stored) or pa.types.is_decimal(stored):
+        return True
+    stored = stored.value_type if pa.types.is_dictionary(stored) else stored
+    return kind == "label" and stored in (pa.bool_(), pa.string(), pa.large_string(), pa.string_view())
+
+
+def _in_quotes(text: str, mark: str) -> str:
+    return mark + text.replace(mark, mark * 2) + mark

@@ -1,0 +1,91 @@
+"""A file as a run of sheets, each of a size that memory holds with ease."""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import pyarrow as pa
+
+from generator.errors import InputError
+from generator.reading.account import Ledger
+from generator.reading.files import Source, read_data, read_sheet
+from generator.reading.layout import EmptyFile
+from generator.reading.sheet import Sheet
+from generator.reading.typed import as_sheet
+
+_GZIP = b"\x1f\x8b"
+# Archives, workbooks, UTF-16 and a list in JSON cannot be cut at a line's end.
+_ONLY_WHOLE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xff\xfe", b"\xfe\xff", b"[", b"PAR1")
+_BYTES_A_ROW = 64
+
+
+def is_parquet(path: Path) -> bool:
+    return _start_of(path) == b"PAR1"
+
+
+def _start_of(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(4)
+
+
+def rows_in(path: Path) -> int:
+    """Exactly for Parquet. For text, at the rate of its first lines."""
+    if is_parquet(path):
+        from pyarrow import parquet
+
+        return int(parquet.read_metadata(path).num_rows)
+    with path.open("rb") as file:
+        start = file.read(2**16)
+    text = zlib.decompressobj(wbits=31).decompress(start) if start.startswith(_GZIP) else start
+    return 0 if text.startswith(_ONLY_WHOLE) else text.count(b"\n") * path.stat().st_size // max(len(start), 1)
+
+
+def pieces(source: Source, size: int, columns: list[str] | None) -> Iterator[Sheet]:
+    """Of about `size` bytes each. Their rows are numbered as in the whole file. Other `columns` may be left out."""
+    try:
+        with suppress(EmptyFile):
+            yield from _of_parquet(source, size, columns) if is_parquet(source.path) else _of_text(source, size)
+    except (pa.ArrowException, OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{source.shown_as}: cannot be read ({error}). Export it again.") from None
+
+
+def _of_parquet(source: Source, size: int, columns: list[str] | None) -> Iterator[Sheet]:
+    from pyarrow import parquet
+
+    with parquet.ParquetFile(source.path, pre_buffer=False) as file:
+        names, before = file.schema_arrow.names, 0
+        wanted = columns if columns and set(columns) <= set(names) else names
+        for batch in file.iter_batches(size // _BYTES_A_ROW, columns=wanted):
+            sheet = as_sheet(source.shown_as, batch.schema.names, pa.table(batch).columns, Ledger())
+            yield replace(sheet, rows=sheet.rows + before)
+            before += len(batch)
+
+
+def _of_text(source: Source, size: int) -> Iterator[Sheet]:
+    with (gzip.open if _start_of(source.path).startswith(_GZIP) else open)(source.path, "rb") as file:
+        if (data := file.read(size)).startswith(_ONLY_WHOLE):
+            yield read_sheet(source)
+            return
+        top, before = None, 0
+        while data:
+            data += file.readline()
+            # A cell in quotes may run across lines. A quote that is never closed is for the reader to report.
+            is_open = b'"' in data and not data.startswith(b"{") and data.count(b'"') % 2
+            while is_open and len(data) < size + 2**17 and (line := file.readline()):
+                data += line
+                is_open ^= line.count(b'"') % 2
+            sheet = read_data((top or b"") + data, replace(source, shown_as=_from_row(source.shown_as, before)))
+            if top is None and len(sheet):
+                top = b"".join(data[: 2**19].splitlines(keepends=True)[: sheet.rows[0] - 1])
+            yield replace(sheet, file=source.shown_as, rows=sheet.rows + before)
+            if len(sheet):
+                before += int(sheet.rows[-1]) - len((top or b"").splitlines())
+            data = file.read(size)
+
+
+def _from_row(name: str, before: int) -> str:
+    """A fault in a piece's layout is told by the piece's own row numbers."""
+    return f"{name} (add {before:,} to the row's number)" if before else name

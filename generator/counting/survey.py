@@ -1,0 +1,194 @@
+"""The first pass: which rows count, and what their cells mean.
+
+The engine only groups by the raw values. The usual readers then take each combination as a row with a count, so
+spellings, pending rows and filters are understood exactly as in a small file.
+"""
+
+import re
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import and_
+from typing import Any
+
+import narwhals as nw
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from generator.config.schema import Cost, LogConfig
+from generator.counting.frames import CASES, ROW, Frame, Uncountable, among
+from generator.counting.needs import Config, Kind, Needs
+from generator.datasets import classes, log
+from generator.datasets.dataset import Dataset
+from generator.errors import quoted
+from generator.reading import arrays
+from generator.reading.filters import Condition, filtered
+from generator.reading.sheet import Sheet
+
+_COUNT = "rows in the cell"
+_SAMPLED, _MOST_SHARING_AN_ID = 1_000, 20_000
+
+
+@dataclass(frozen=True)
+class Survey:
+    # Only the rows that count.
+    frame: Frame
+    # Their cells, and the dataset that has a case for each. Its scores are stand-ins.
+    cells: pa.Table
+    dataset: Dataset
+
+    def meanings(self, name: str) -> dict[Any, Any]:
+        """What each raw value of the outcome, of an answer or of the day was read as."""
+        cases, columns = self.dataset.cases, self.dataset.columns
+        read = cases.time if name == columns.get("time") else cases.predictions.get(name, cases.actual)
+        assert read is not None
+        raw = self.cells[_key(self.frame, name)]
+        firsts = np.unique(arrays.distinct_codes(raw), return_index=True)[1]
+        return dict(zip(arrays.take(raw, firsts).to_pylist(), read[firsts], strict=True))
+
+    def read(self, name: str, raw: Any) -> NDArray[Any]:
+        meanings = self.meanings(name)
+        places = pc.index_in(raw, pa.array(meanings, raw.type))
+        if places.null_count:
+            raise changed(self.frame)
+        return np.array(list(meanings.values())).take(arrays.to_numpy(places, np.int32))
+
+    def extent(self, name: str) -> tuple[float, float]:
+        key = _key(self.frame, name)
+        return pc.min(self.cells[f"min_{key}"]).as_py() or 0.0, pc.max(self.cells[f"max_{key}"]).as_py() or 0.0
+
+    def blanks(self, name: str) -> NDArray[np.bool_]:
+        """Of each cell, whether this amount is blank in it."""
+        return arrays.to_numpy(self.cells[f"blank_{_key(self.frame, name)}"], np.bool_)
+
+    def outcome_is(self, value: Any) -> nw.Expr:
+        name = str(self.dataset.columns["actual"])
+        return among(self.frame.column(name), (raw for raw, read in self.meanings(name).items() if read == value))
+
+
+def changed(frame: Frame) -> Uncountable:
+    fix = "Count rows that stay as they are, and in one order: save them first, or wait until they are written."
+    return Uncountable(frame.name, "a change of the rows between two passes", fix)
+
+
+def _key(frame: Frame, name: str) -> str:
+    return f"of_{frame.id_of(name)}"
+
+
+def survey_of(frame: Frame, needs: Needs, config: Config) -> Survey:
+    roles, numbers = needs.roles, [*needs.scores, *needs.amounts]
+    for name in (name for name, kind in needs.kinds.items() if kind == "number"):
+        if not frame.kind(name).is_numeric():
+            raise Uncountable(frame.name, f"reading numbers from the text in {quoted(name)}", "Cast it to a number.")
+    keys = {_key(frame, name): frame.column(name) for name in needs.labels}
+    keys |= {f"blank_{_key(frame, name)}": frame.column(name).is_null() for name in numbers}
+    keys |= {f"where_{place}": _filter_key(frame, *each) for place, each in enumerate(needs.conditions)}
+    days = [f"where_{place}" for place, (_, kind) in enumerate(needs.conditions) if kind == "day"]
+    if roles.time:
+        keys[_key(frame, roles.time)] = frame.day(roles.time)
+        days.append(_key(frame, roles.time))
+    extents = {
+        f"{how}_{_key(frame, name)}": (how, frame.number(name))
+        for name in (*numbers, *needs.measures)
+        for how in ("min", "max")
+    }
+    cells = frame.count("outcomes and days", keys, **extents)
+    for key in days:
+        _refuse_other_dates(frame, cells[key])
+    dataset = _read(frame, cells, needs, config)
+    kept = arrays.take(cells, dataset.row_numbers - 1)
+    # Every reason to leave a row out lies in one column, so the rows that count are told column by column.
+    conditions = [_only(keys[key], kept[key], cells[key], key in days) for key in keys]
+    if wanted := [each for each in conditions if each is not None]:
+        frame = frame.where(reduce(and_, wanted))
+    return Survey(frame, kept, dataset)
+
+
+def _filter_key(frame: Frame, condition: Condition, kind: Kind) -> nw.Expr:
+    """Few values that the condition judges as it would the column's own."""
+    if kind != "number":
+        return frame.day(condition.name) if kind == "day" else frame.column(condition.name)
+    values, limit = frame.number(condition.name), float(condition.value.rstrip("%"))
+    return ((values > limit).cast(nw.Float64) - (values < limit).cast(nw.Float64)) * (abs(limit) + 1) + limit
+
+
+def _refuse_other_dates(frame: Frame, days: Any) -> None:
+    """Days are compared in the engine, which only works for text that starts with the year."""
+    texts = pc.unique(days).drop_null().to_pylist() if pa.types.is_string(days.type) else []
+    if other := [text for text in texts if text[:1].isdigit() and not re.fullmatch(r"\d{4}(-\d\d){0,2}", text)]:
+        raise Uncountable(frame.name, f"reading a date such as {quoted(other[0])}", "Cast its column to a date.")
+
+
+def _read(frame: Frame, cells: pa.Table, needs: Needs, config: Config) -> Dataset:
+    roles, found = needs.roles, frame.ledger
+    columns = {name: cells[_key(frame, name)] for name in (*needs.labels, *filter(None, [roles.time]))}
+    for name in needs.scores:
+        columns[name] = pc.if_else(cells[f"blank_{_key(frame, name)}"], "", "50%")
+    weights = arrays.to_numpy(cells[CASES].cast(pa.int64()), np.int64)
+    sheet = frame.sheet_of_cells(columns | {_COUNT: cells[CASES]}, weights)
+    ledger = replace(found, read=int(weights.sum()) + found.left_out.total(), assumed=[], is_numbered=False)
+    sheet = replace(sheet, ledger=ledger)
+    for place, (condition, _) in enumerate(needs.conditions):
+        alone = replace(sheet, headers=[condition.name], cells=[cells[f"where_{place}"]])
+        sheet = sheet.keep(np.isin(sheet.rows, filtered(alone, [condition.text], None, config.date_order).rows))
+    keys: dict[str, Any] = {"count": _COUNT, "group": None, "slices": [], "show": [], "test_from": None}
+    if isinstance(config, LogConfig):
+        keys |= {"cost": Cost(), "threshold": None, "scores_mean": _directions(needs, config)}
+    return _load(sheet, needs, config, keys)
+
+
+def _directions(needs: Needs, config: LogConfig) -> Any:
+    """A stand-in for a score has no direction to doubt. Answers keep what the config says of them."""
+    if not needs.scores:
+        return config.scores_mean
+    stated = config.scores_mean if isinstance(config.scores_mean, dict) else {}
+    return stated | dict.fromkeys(needs.scores, "event")
+
+
+def _load(sheet: Sheet, needs: Needs, config: Config, keys: dict[str, Any]) -> Dataset:
+    roles = needs.roles
+    named = {"actual": roles.actual, "predicted": list(roles.predicted), "time": roles.time or None}
+    config = config.model_copy(update=named | keys)
+    return log.load(sheet, config) if isinstance(config, LogConfig) else classes.load(sheet, config)
+
+
+def _only(key: nw.Expr, kept: Any, every: Any, is_day: bool) -> nw.Expr | None:
+    wanted, present = (set(pc.unique(each).to_pylist()) for each in (kept, every))
+    if wanted == present:
+        return None
+    if not is_day or not (days := wanted - {None}):
+        return among(key, wanted) if len(wanted) < len(present) / 2 else ~among(key, present - wanted)
+    first, last = min(days), max(days)
+    gaps = [day for day in present - wanted - {None} if first < day < last]
+    return key.is_between(nw.lit(first), nw.lit(last)).fill_null(None in wanted) & ~among(key, gaps)
+
+
+def sample_of(survey: Survey, needs: Needs, config: Config) -> Dataset:
+    """Some whole rows, through the usual readers: they settle each score's scale and direction, and find a group."""
+    frame, cases = survey.frame, survey.dataset.cases
+    is_usual = survey.outcome_is(np.bincount(cases.actual, cases.count).argmax().item())
+    rows = pa.concat_tables(frame.where(side).first(_SAMPLED) for side in (is_usual, ~is_usual))
+    parts = [rows, *(frame.where(odd).first(10) for odd in _odd_rows(survey, rows, needs, config))]
+    for name in needs.ids:
+        ids = pc.unique(rows[frame.id_of(name)][:: len(rows) // 100 + 1]).drop_null()
+        parts.append(frame.where(among(frame.column(name), ids.to_pylist())).first(_MOST_SHARING_AN_ID))
+    rows = pa.concat_tables(parts)
+    once = np.unique(arrays.to_numpy(rows[ROW].cast(pa.int64()), np.int64), return_index=True)[1]
+    return _load(frame.as_sheet(arrays.take(rows, once)), needs, config, {"test_from": None, "limit": None})
+
+
+def _odd_rows(survey: Survey, sample: pa.Table, needs: Needs, config: Config) -> list[nw.Expr]:
+    """Conditions for rows that the survey met, and that would change how a column is read or be refused."""
+    frame, odd = survey.frame, []
+    for name in (*needs.scores, *needs.amounts):
+        (low, high), values = survey.extent(name), frame.number(name)
+        seen = pc.min_max(sample[frame.id_of(name)].cast(pa.float64())).as_py()
+        odd += [values < end for end in (0, -1e15) if low < end <= (seen["min"] or 0)]
+        odd += [values > end for end in (1, 10, 100, 1e15) if high > end >= (seen["max"] or 0)]
+    for mistake, outcome in (("miss", True), ("false_yes", False)) if isinstance(config, LogConfig) else ():
+        assert isinstance(config, LogConfig)
+        for name in config.cost.side(mistake).columns:
+            if survey.blanks(name)[survey.dataset.cases.actual == outcome].any():
+                odd.append(frame.column(name).is_null() & survey.outcome_is(outcome))
+    return odd
