@@ -1,6 +1,6 @@
-"""A large invented log, beside a bare GROUP BY of DuckDB's. Run: python -m benchmarks.scale [MILLIONS] [FORMAT] [FOLDER]
+"""A large invented log, beside a bare GROUP BY. Run: python -m benchmarks.scale [MILLIONS] [parquet|csv] [FOLDER]
 
-The files are kept if a folder is named. A hundred million rows take 1.0 GB as Parquet, and 3.9 GB as CSV.
+The files are kept if a folder is named. A hundred million rows take 1 GB as Parquet, and 4 GB as CSV.
 """
 
 import resource
@@ -11,11 +11,10 @@ from tempfile import TemporaryDirectory
 from benchmarks.timing import PRODUCT, compile_product, invented_log, save, timed
 
 ROWS_A_FILE = 5_000_000
-# About the least that an evaluation by day and region could be made from.
 BARE = """
 import duckdb, sys
 duckdb.sql("SET enable_progress_bar = false")
-keys = "date, region, actual, floor(probability * 1000)"
+keys = f"date_trunc('{sys.argv[2]}', date), region, actual, floor(probability * 1000)"
 duckdb.sql(f"SELECT {keys}, count(*) FROM '{sys.argv[1]}' GROUP BY ALL").to_arrow_table()
 """
 
@@ -39,14 +38,14 @@ def main(millions="100", kind="parquet", kept=None):
         for part in range(int(millions) * 1_000_000 // ROWS_A_FILE):
             if not (path := folder / f"{part}.{kind}").exists():
                 save(invented_log(ROWS_A_FILE, part), path)
-        bare, bare_processor = measured([sys.executable, "-c", BARE, folder / f"*.{kind}"], temporary)
-        print(f"bare GROUP BY: {bare}, {bare_processor:.1f} s of processor time", flush=True)
         report = [*PRODUCT, "report", folder, "--miss", "5", "--slice", "region", "--out", "page.html"]
         own, processor = measured(report, temporary)
-        print(f"report: {own}, {processor:.1f} s of processor time")
-        print(
-            f"{own.seconds / bare.seconds:.1f} times the time, {processor / bare_processor:.1f} times the processor's"
-        )
+        print(f"report: {own}, {processor:.1f} s of processor time", flush=True)
+        # By day is what the report needs. By month has thirty times fewer cells, and is the harder one to match.
+        for unit in ("day", "month"):
+            bare, its_processor = measured([sys.executable, "-c", BARE, folder / f"*.{kind}", unit], temporary)
+            ratios = f"{own.seconds / bare.seconds:.1f} and {processor / its_processor:.1f} times that"
+            print(f"GROUP BY {unit}: {bare}, {its_processor:.1f} s of processor time; the report takes {ratios}")
 
 
 if __name__ == "__main__":

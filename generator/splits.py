@@ -16,8 +16,8 @@ def cut(cases: Cases, share: float = 0.5, seed: int = 0) -> Folds:
 
     Cases that cannot be cut come back as validation alone.
     """
-    if (folds := as_counted(cases)) and folds.choosing.size and folds.reported.size:
-        return folds
+    if folds := as_counted(cases):
+        return folds if folds.choosing.size and folds.reported.size else Folds(cases, None)
     if (moment := moment_at(cases, share)) is not None:
         folds = cut_at(cases, moment)
         # Groups that span the whole log, such as customers, would leave next to nothing before the cut.

@@ -8,6 +8,7 @@ import narwhals as nw
 import numpy as np
 
 from generator.cases import Bins, Floats, round_scores
+from generator.counting.frames import Frame
 
 # How many bins there are to each power of ten, from the best down to the fewest that will do.
 FINENESS = (1000, 200, 100, 20, 10)
@@ -30,19 +31,20 @@ class Ruler:
     def spanning(cls, low: float, high: float) -> "Ruler":
         return cls(math.ceil(math.log10(high - low)) if high > low else 0)
 
-    def floor(self, values: nw.Expr, fineness: int, edges: Iterable[float] = ()) -> nw.Expr:
-        """The lower edge of each value's bin. `edges` are further ones."""
+    def with_bins(self, frame: Frame, key: str, values: nw.Expr, fineness: int, edges: Iterable[float] = ()) -> Frame:
+        """The column `key` holds the lower edge of each value's bin. `edges` are further ones."""
         distance = nw.min_horizontal(values, 1 - values) if self.is_probability else values.abs()
         # Whole powers of ten are exact in a float, and their inverses are not.
         times: nw.Expr = nw.lit(fineness * 10.0 ** (_DECADES - 1 - self.top), nw.Float64)
         for decade in reversed(range(_DECADES - 1)):
             wider = nw.lit(fineness * 10.0 ** (decade - self.top), nw.Float64)
-            times = nw.when(distance >= 10.0 ** (self.top - decade - 1)).then(wider).otherwise(times)
+            times = nw.when(nw.col(key) >= 10.0 ** (self.top - decade - 1)).then(wider).otherwise(times)
         # 0.29 × 100 is just under 29. Engines round halves differently, so this floors.
-        floored = ((values + values.abs() * 1e-13) * times).floor() / times
-        for edge in sorted(edges):
-            floored = nw.max_horizontal(floored, nw.when(at_least(values, edge)).then(nw.lit(edge, nw.Float64)))
-        return floored
+        floored = ((values + values.abs() * 1e-13) * nw.col(key)).floor() / nw.col(key)
+        passed = (nw.when(at_least(values, edge)).then(nw.lit(edge, nw.Float64)) for edge in edges)
+        for step in (distance, times, nw.max_horizontal(floored, *passed)):
+            frame = frame.with_columns({key: step})
+        return frame
 
     def decades_among(self, values: Floats) -> int:
         """About how many times the fineness the bins of such values will number."""

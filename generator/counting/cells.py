@@ -19,7 +19,7 @@ from generator.config.schema import LogConfig, PricePair
 from generator.counting import bins
 from generator.counting.bins import Ruler, at_least
 from generator.counting.cut import BUNDLES, GROUP, Cut, by_lot
-from generator.counting.frames import CASES, ROW, Frame
+from generator.counting.frames import CASES, Frame
 from generator.counting.needs import Config, Needs
 from generator.counting.survey import Survey
 from generator.datasets.dataset import Dataset
@@ -42,23 +42,19 @@ class Counter:
     sample: Dataset
     cut: Cut
 
-    @property
+    @cached_property
     def frame(self) -> Frame:
-        return self.cut.frame
+        scores = {self._key_of(name): self._as_chance_of_yes(name) for name in self.needs.scores}
+        amounts = {mistake: self._net(self._sides[mistake]) for mistake in self.amounts}
+        return self.cut.frame.with_columns(scores | amounts)
 
     def score(self, name: str) -> nw.Expr:
-        """As the evaluator takes it: a share and not a percentage, and rising as yes gets likelier."""
-        assert self.sample.log
-        notation, values = self.sample.log.notations[name], self.frame.number(name)
-        values = values / 100 if notation.is_percent else values
-        if not notation.is_turned:
-            return values
-        return (1 - values).round(14) if name in self._probabilities else 0 - values
+        return nw.col(self._key_of(name))
 
     @cached_property
     def amounts(self) -> dict[str, nw.Expr]:
         """For each mistake that takes its amount from a column."""
-        return {mistake: self._net(side) for mistake, side in self._sides.items() if side.columns}
+        return {mistake: nw.col(mistake) for mistake, side in self._sides.items() if side.columns}
 
     @cached_property
     def stake(self) -> nw.Expr:
@@ -99,11 +95,13 @@ class Counter:
         return next(filter(fits, bins.FINENESS), bins.FINENESS[-1])
 
     def by_score(self) -> Cases:
-        keys = {"half": self.cut.half}
+        frame, keys = self.frame, {"half": self.cut.half}
         summed: Summed = {}
         by_row = [*self._probabilities, AMOUNT_ALONE] if self.amounts and self._probabilities else []
         for place, name in enumerate(self.needs.scores):
-            keys[f"bin{place}"] = self._ruler(name).floor(self.score(name), self.fineness, self._edges(name))
+            key = f"bin{place}"
+            frame = self._ruler(name).with_bins(frame, key, self.score(name), self.fineness, self._edges(name))
+            keys[key] = nw.col(key)
             summed |= {f"{how}{place}": (how, self.score(name)) for how in ("sum", "min", "max")}
             summed |= {f"{metric}{place}": ("sum", loss) for metric, loss in self._losses(name).items()}
         keys |= {f"says{place}": self.says_yes(name, Rule("per_row")) for place, name in enumerate(by_row)}
@@ -111,7 +109,7 @@ class Counter:
             # Blanks and zeros keep cells of their own: they tell whether the amounts were known beforehand.
             size = nw.when(amount != 0).then(amount.abs()).log(2).floor()
             keys |= {f"size_{mistake}": size, f"is_above_{mistake}": amount > 0}
-        table, cases = self.count("scores", self.frame, keys, summed)
+        table, cases = self.count("scores", frame, keys, summed)
         predictions, found = dict(cases.predictions), {}
         losses: dict[tuple[str, str], Floats] = {}
         for place, name in enumerate(self.needs.scores):
@@ -157,20 +155,25 @@ class Counter:
         pooled = Pooled(unevenness=unevenness, lottery=lottery, groups=self.cut.groups, group_size=self.cut.group_size)
         return table, replace(cases, pooled=pooled)
 
-    def first_rows(self, frame: Frame, order: list[nw.Expr], most: int) -> pa.Table:
-        """In rising `order`, with their scores and amounts beside them."""
-        scores = {f"score{place}": self.score(name) for place, name in enumerate(self.needs.scores)}
-        keys = {f"order{place}": key for place, key in enumerate(order)}
-        rows = frame.rows.select(nw.all(), **scores, **self.amounts, **keys)
-        return frame.fetch(rows.sort(*keys, ROW) if keys else rows, most)
-
     def of_rows(self, table: pa.Table) -> Cases:
-        """A case for each of the `first_rows`."""
+        """A case for each of these rows of the frame."""
         read = {name: self.survey.read(name, table[self.frame.id_of(name)]) for name in self.needs.labels}
-        read |= {name: round_scores(floats(table[f"score{place}"])) for place, name in enumerate(self.needs.scores)}
+        read |= {name: round_scores(floats(table[self._key_of(name)])) for name in self.needs.scores}
         actual = read.pop(self.needs.roles.actual)
         amounts = self._known_amounts({mistake: floats(table[mistake]) for mistake in self.amounts}, actual)
         return Cases(actual, read, np.arange(len(table)), **amounts)
+
+    def _key_of(self, score: str) -> str:
+        return f"score{self.needs.scores.index(score)}"
+
+    def _as_chance_of_yes(self, name: str) -> nw.Expr:
+        """As the evaluator takes it: a share and not a percentage, and rising as yes gets likelier."""
+        assert self.sample.log
+        notation, values = self.sample.log.notations[name], self.cut.frame.number(name)
+        values = values / 100 if notation.is_percent else values
+        if not notation.is_turned:
+            return values
+        return (1 - values).round(14) if name in self._probabilities else 0 - values
 
     def _known_amounts(self, amounts: Mapping[str, Floats], actual: Any) -> dict[str, Any]:
         """The reader blanks an amount that could not be known beforehand, as it did in the sample."""
@@ -206,7 +209,7 @@ class Counter:
         return [name for name in self.needs.scores if self.sample.scales[name] == "probability"]
 
     def _price(self, given: float | str) -> nw.Expr:
-        return self.frame.number(given) if isinstance(given, str) else nw.lit(given, nw.Float64)
+        return self.cut.frame.number(given) if isinstance(given, str) else nw.lit(given, nw.Float64)
 
     def _net(self, side: PricePair) -> nw.Expr:
         if not side.has_right_price:

@@ -1,12 +1,12 @@
 """How the engine tells groups apart, and which rows choose a threshold and which are scored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import narwhals as nw
 import numpy as np
 
 from generator.cases import CHOOSING, NEITHER, SCORED, CutBy
-from generator.counting.frames import CASES, ROW, Frame, Uncountable, show_progress
+from generator.counting.frames import CASES, ROW, Frame, among, show_progress
 from generator.counting.needs import Config
 from generator.counting.survey import Survey
 from generator.errors import InputError
@@ -40,27 +40,38 @@ def by_lot(share: float) -> nw.Expr:
 
 def cut_of(survey: Survey, group: str, config: Config) -> Cut:
     frame = survey.frame.with_hash(_DRAW, nw.col(ROW))
-    if not group and (by_time := _by_time(frame, survey, config)):
-        return by_time
     if not group:
-        return Cut(frame, "chance", nw.col(_DRAW) % 2)
-    if config.test_from:
-        fix = "Keep only the rows from that day on with `where`, and fix the threshold."
-        raise Uncountable(frame.name, "`test_from` together with a `group`", fix)
+        return _by_time(frame, survey, config) or Cut(frame, "chance", nw.col(_DRAW) % 2)
+    cut = _by_group(_with_groups(frame, group), survey.dataset.cases.size)
+    if not config.test_from or (dated := _by_time(cut.frame, survey, config)) is None:
+        return cut
+    # A group with rows in the test period loses its earlier rows.
+    later = cut.frame.where(dated.half == SCORED).rows.select(GROUP).unique().with_columns(goes_on=nw.lit(True))
+    frame = replace(cut.frame, rows=cut.frame.rows.join(later, on=GROUP, how="left"))
+    half = nw.when((dated.half == CHOOSING) & ~nw.col("goes_on").is_null()).then(NEITHER).otherwise(dated.half)
+    return replace(cut, frame=frame, by="time", half=half, start=dated.start)
+
+
+def _with_groups(frame: Frame, group: str) -> Frame:
     ids = frame.column(group)
     if not frame.kind(group).is_numeric():
         ids = ids.cast(nw.String).str.strip_chars().str.to_lowercase()
         ids = nw.when(ids != "").then(ids)
-    frame = frame.with_hash(GROUP, ids)
+    frame = frame.with_columns({"id": ids}).with_hash(GROUP, nw.col("id"))
     # A row without an id stands alone.
-    code = nw.when(ids.is_null()).then(nw.col(_DRAW)).otherwise(nw.col(GROUP))
+    return frame.with_columns({GROUP: nw.when(nw.col("id").is_null()).then(nw.col(_DRAW)).otherwise(nw.col(GROUP))})
+
+
+def _by_group(frame: Frame, size: int) -> Cut:
     show_progress(f"{frame.name}: counting groups")
-    sizes = frame.rows.select(code.alias(GROUP)).group_by(GROUP).agg(nw.len().cast(nw.Float64).alias(CASES))
+    code, sizes = nw.col(GROUP), frame.rows.group_by(GROUP).agg(nw.len().cast(nw.Float64).alias(CASES))
     totals = sizes.select(groups=nw.len(), squares=(nw.col(CASES) * nw.col(CASES)).sum())
-    ((groups, squares),) = (row.values() for row in frame.fetch(totals, 1).to_pylist())
-    if groups <= BUNDLES:
-        return Cut(frame, "group", code % 2, code)
-    return Cut(frame, "group", code % 2, code % BUNDLES, groups, squares / survey.dataset.cases.size)
+    (found,) = frame.fetch(totals, 1).to_pylist()
+    if found["groups"] > BUNDLES:
+        return Cut(frame, "group", code % 2, code % BUNDLES, found["groups"], found["squares"] / size)
+    # Chance might put all of a few groups on one side, so they are dealt out in turn.
+    largest_first = frame.fetch(sizes.sort(CASES, GROUP, descending=True), BUNDLES)[GROUP].to_pylist()
+    return Cut(frame, "group", nw.when(among(code, largest_first[1::2])).then(SCORED).otherwise(CHOOSING), code)
 
 
 def _by_time(frame: Frame, survey: Survey, config: Config) -> Cut | None:

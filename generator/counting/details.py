@@ -12,7 +12,7 @@ from generator.cases import SCORED, Cases
 from generator.counting.bins import Ruler
 from generator.counting.cells import PLANNED_CELLS, Counter, floats
 from generator.counting.cut import BUNDLES
-from generator.counting.frames import among, show_progress
+from generator.counting.frames import Frame, among, show_progress
 from generator.counting.survey import changed
 from generator.datasets.dataset import Dataset, Recount
 from generator.datasets.slice_columns import SliceColumn, read_slice
@@ -28,7 +28,12 @@ def by_day_and_slice(
 ) -> tuple[dict[str | None, Recount], dict[str, SliceColumn]]:
     """The scored cases again: under None by day, and under each slice's name by its values."""
     roles, frame = counter.needs.roles, counter.frame
-    keys: dict[str | None, nw.Expr] = {name: _slice_key(counter, name) for name in roles.slices}
+    keys: dict[str | None, nw.Expr] = {name: frame.column(name) for name in roles.slices}
+    for place, name in enumerate(counter.needs.measures):
+        ruler, keys[name] = Ruler.spanning(*counter.survey.extent(name)), nw.col(f"measure{place}")
+        frame = ruler.with_bins(frame, f"measure{place}", frame.number(name), _FINENESS_OF_MEASURES)
+    if evaluation.cases.size < counter.survey.dataset.cases.size:
+        frame = frame.where(counter.cut.half == SCORED)
     sizes = [_values_in(counter, name) for name in roles.slices]
     if roles.time:
         keys[None] = frame.day(roles.time)
@@ -38,7 +43,7 @@ def by_day_and_slice(
     recounts: dict[str | None, Recount] = {}
     columns: dict[str, SliceColumn] = {}
     for together in [keys] if fit_in_one and keys else ({name: key} for name, key in keys.items()):
-        values, cases, said = _recount(counter, evaluation, together)
+        values, cases, said = _recount(counter, frame, evaluation, together)
         for name, cells in values.items():
             if name is None:
                 recounts[name] = Recount(replace(cases, time=counter.survey.read(roles.time, cells)), said)
@@ -49,12 +54,6 @@ def by_day_and_slice(
     return recounts, columns
 
 
-def _slice_key(counter: Counter, name: str) -> nw.Expr:
-    if name not in counter.needs.measures:
-        return counter.frame.column(name)
-    return Ruler.spanning(*counter.survey.extent(name)).floor(counter.frame.number(name), _FINENESS_OF_MEASURES)
-
-
 def _values_in(counter: Counter, name: str) -> float:
     """About how many. Where a sample keeps meeting new ones, there is no telling."""
     seen = len(np.unique(counter.sample.cases.slices[name]))
@@ -62,11 +61,8 @@ def _values_in(counter: Counter, name: str) -> float:
 
 
 def _recount(
-    counter: Counter, evaluation: Evaluation, keys: dict[str | None, nw.Expr]
+    counter: Counter, frame: Frame, evaluation: Evaluation, keys: dict[str | None, nw.Expr]
 ) -> tuple[dict[str | None, Any], Cases, dict[str, Any]]:
-    frame = counter.frame
-    if evaluation.cases.size < counter.survey.dataset.cases.size:
-        frame = frame.where(counter.cut.half == SCORED)
     ruled = [name for name in evaluation.everyone if name in (*counter.needs.scores, AMOUNT_ALONE)]
     says = {f"says{place}": counter.says_yes(name, evaluation[name].rule) for place, name in enumerate(ruled)}
     places = {f"place{place}": key for place, key in enumerate(keys.values())}
@@ -90,7 +86,7 @@ def dearest_mistakes(counter: Counter, evaluation: Evaluation, dataset: Dataset)
     frame = counter.frame
     show_progress(f"{frame.name}: looking for the dearest mistakes")
     wanted = _yes_no_mistakes(counter, evaluation) if dataset.cases.is_yes_no else _class_mistakes(counter, evaluation)
-    table = pa.concat_tables(counter.first_rows(frame.where(wrong), order, DEAREST) for wrong, order in wanted)
+    table = pa.concat_tables(frame.where(wrong).first(DEAREST, order) for wrong, order in wanted)
     sheet = frame.as_sheet(table)
     shown = [sheet.column(name) for name in counter.needs.roles.show]
     return replace(dataset, cases=counter.of_rows(table), row_numbers=sheet.rows, shown=shown, folds=None)

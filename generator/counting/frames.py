@@ -20,6 +20,7 @@ from generator.reading.typed import as_sheet
 ROW, CASES = "row", "cases"
 # The evaluator takes about 200 bytes for each.
 MOST_CELLS = 2_000_000
+_FEW_VALUES = 8
 
 
 class Uncountable(InputError):
@@ -62,9 +63,13 @@ class Frame:
     def where(self, condition: nw.Expr) -> "Frame":
         return replace(self, rows=self.rows.filter(condition))
 
+    def with_columns(self, columns: Mapping[str, nw.Expr]) -> "Frame":
+        """An engine works these out once for each row, where it might repeat an expression that is used twice."""
+        return replace(self, rows=self.rows.with_columns(**columns)) if columns else self
+
     def with_hash(self, name: str, of: nw.Expr) -> "Frame":
         """The hash is a whole number of 0 or more."""
-        native = self.rows.with_columns(of.alias(name)).to_native()
+        native = self.with_columns({name: of}).rows.to_native()
         return replace(self, rows=nw.from_native(self.engine.hashed(native, name)))
 
     def count(self, what: str, keys: Mapping[str, nw.Expr], **summed: tuple[str, nw.Expr]) -> pa.Table:
@@ -83,8 +88,9 @@ class Frame:
         table = self.engine.collect(rows.head(most).to_native())
         return pa.table([_plain(column) for column in table.columns], table.column_names)
 
-    def first(self, most: int) -> pa.Table:
-        return self.fetch(self.rows, most)
+    def first(self, most: int, order: Sequence[nw.Expr] = ()) -> pa.Table:
+        keys = {f"order{place}": key for place, key in enumerate(order)}
+        return self.fetch(self.with_columns(keys).rows.sort(*keys, ROW) if keys else self.rows, most)
 
     def as_sheet(self, table: pa.Table) -> Sheet:
         """Of fetched rows."""
@@ -113,11 +119,11 @@ def _plain(column: Any) -> Any:
 
 def among(column: nw.Expr, values: Iterable[Any]) -> nw.Expr:
     """Never null. None may be among the values."""
-    values = set(values)
+    wanted = set(values)
+    known = sorted(wanted - {None})
     # DuckDB compares a few values several times faster than it looks them up in a list.
-    known = sorted(values - {None})
-    found = nw.any_horizontal(column.is_null() & False, *(column == each for each in known), ignore_nulls=False)
-    return (column.is_in(known) if len(known) > 8 else found).fill_null(False) | (column.is_null() & (None in values))
+    tests = [column.is_in(known)] if len(known) > _FEW_VALUES else [column == each for each in known]
+    return nw.any_horizontal(column.is_null() & (None in wanted), *tests, ignore_nulls=True)
 
 
 def show_progress(line: str) -> None:

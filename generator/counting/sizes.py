@@ -30,5 +30,6 @@ def fit_in_memory(files: Files) -> bool:
 def _rows(files: Files) -> int:
     # A file that cannot be read is for its reader to report.
     with suppress(OSError, ValueError, zlib.error, pa.ArrowException):
-        return sum(map(rows_in, files.paths))
+        # A pipe can be read only once.
+        return sum(rows_in(path) for path in files.paths if path.is_file())
     return 0

@@ -25,6 +25,11 @@ def spark():
         "spark.ui.enabled": "false",
         "spark.sql.shuffle.partitions": "2",
         "spark.sql.session.timeZone": "UTC",
+        # On so few rows, these take longer than the work does.
+        "spark.python.sql.dataFrameDebugging.enabled": "false",
+        "spark.sql.codegen.wholeStage": "false",
+        "spark.sql.adaptive.enabled": "false",
+        "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1",
     }
     session = SparkSession.builder.config(map=settings).getOrCreate()
     yield session

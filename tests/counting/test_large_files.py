@@ -1,0 +1,128 @@
+"""Files that are counted give what they give when they are loaded."""
+
+import gzip
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import invented
+import numpy as np
+import pyarrow as pa
+import pytest
+from pyarrow import parquet
+
+from generator import evaluate
+from generator.counting import sizes
+from generator.errors import InputError
+
+KEYS = {"actual": "actual", "predicted": "new", "threshold": 0.2, "miss": "amount", "slices": "region"}
+
+
+def european(frame, folder):
+    frame = frame.assign(date=frame.date.dt.strftime("%d.%m.%Y %H:%M"), region=frame.region + "ö")
+    text = frame.to_csv(index=False, sep=";", decimal=",", lineterminator="\r\n")
+    (folder / "log.csv").write_bytes(f"Scores of 2026\r\n\r\n{text}".encode())
+
+
+def packed_with_remarks(frame, folder):
+    text = frame.assign(remark='said "hm",\nand left').to_csv(index=False)
+    (folder / "log.csv.gz").write_bytes(gzip.compress(text.encode(), 1))
+
+
+def json_lines(frame, folder):
+    frame.assign(remark='5" nail').to_json(folder / "log.jsonl", orient="records", lines=True, date_format="iso")
+
+
+def partitioned(frame, folder):
+    frame.to_parquet(folder, partition_cols=["region"], basename_template="part[{i}]'s.parquet")
+
+
+def in_zone(zone):
+    return lambda frame, folder: frame.assign(date=frame.date.dt.tz_localize("UTC").dt.tz_convert(zone)).to_parquet(
+        folder / "log[1]'s.parquet"
+    )
+
+
+def mixed(frame, folder):
+    frame[:9_000].to_parquet(folder / "1.parquet")
+    frame[9_000:].astype({"actual": bool}).to_csv(folder / "2.csv", index=False)
+    (folder / "3.csv").touch()
+
+
+def told(report):
+    found, study = report.results, report.study
+    dearest = study.single_rows.cases.origin[study.mistakes(True)[0].position]
+    row = study.dataset.account.name_rows([study.single_rows.dataset.row_numbers[dearest]])
+    parts = [*found["analyses"]["over_time"]["parts"], *found["analyses"]["slices"]["region"]["parts"]]
+    return found["rows"], row, [(part["name"], part["cases"], round(part["bill"], 4)) for part in parts]
+
+
+@pytest.mark.parametrize(
+    "save", [european, packed_with_remarks, json_lines, partitioned, in_zone("UTC"), in_zone("Asia/Tokyo"), mixed]
+)
+def test_files_as_they_are_saved(save, tmp_path, request):
+    save(invented.log().to_pandas(), tmp_path)
+    loaded = evaluate(tmp_path, **KEYS)
+    request.getfixturevalue("as_too_large")
+    counted = evaluate(tmp_path, **KEYS)
+    assert "counted" in counted.results
+    assert told(counted) == told(loaded)
+
+
+def test_a_bad_cell_far_down_is_named_by_its_row(tmp_path, as_too_large):
+    frame = invented.log().to_pandas().astype({"amount": object})
+    frame.loc[20_000, "amount"] = "ask Jo"
+    frame.to_csv(tmp_path / "log.csv", index=False)
+    with pytest.raises(InputError, match='log.csv, row 20002, column "amount": "ask Jo"'):
+        evaluate(tmp_path / "log.csv", **KEYS)
+
+
+def test_rows_that_stand_in_two_files_are_not_counted_twice(tmp_path, as_too_large):
+    table = invented.log().append_column("id", [np.arange(invented.ROWS)])
+    parquet.write_table(table, tmp_path / "june.parquet")
+    shutil.copy(tmp_path / "june.parquet", tmp_path / "june (1).parquet")
+    with pytest.raises(InputError, match="a copy of"):
+        evaluate(tmp_path, **KEYS)
+    parquet.write_table(table.slice(0, 12_000), tmp_path / "june (1).parquet")
+    with pytest.raises(InputError, match="stands in several files with the same prediction"):
+        evaluate(tmp_path, **KEYS)
+
+
+def test_what_cannot_be_counted_is_loaded_while_it_fits(tmp_path, monkeypatch):
+    parquet.write_table(invented.log(), tmp_path / "log.parquet")
+    monkeypatch.setattr(sizes, "MOST_ROWS_LOADED", 0)
+    assert "counted" in evaluate(tmp_path, **KEYS).results
+    assert evaluate(tmp_path, **KEYS, latest="customer").results["rows"]["usable"] <= 3_000
+
+
+def test_a_damaged_file_is_bad_input(tmp_path, as_too_large):
+    for name in "ab":
+        parquet.write_table(invented.log(ord(name)), tmp_path / f"{name}.parquet")
+    (tmp_path / "b.parquet").write_bytes((tmp_path / "b.parquet").read_bytes()[:-50])
+    with pytest.raises(InputError, match=r"b\.parquet"):
+        evaluate(tmp_path, **KEYS)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs a terminal and a signal")
+def test_progress_shows_and_ctrl_c_leaves_nothing(tmp_path):
+    random, rows = np.random.default_rng(0), 6_000_000
+    scores = random.integers(1, 1000, rows) / 1000
+    table = pa.table({"actual": random.random(rows) < scores, "probability": scores})
+    parquet.write_table(table, tmp_path / "log.parquet")
+    watched, terminal = os.openpty()
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2]), "TMPDIR": str(tmp_path)}
+    command = [sys.executable, "-m", "generator", "report", "log.parquet"]
+    with subprocess.Popen(command, cwd=tmp_path, env=environment, stdin=subprocess.DEVNULL, stderr=terminal) as process:
+        os.close(terminal)
+        shown = b""
+        while b"counting scores" not in shown:
+            shown += os.read(watched, 1000)
+        time.sleep(0.1)
+        process.send_signal(signal.SIGINT)
+    os.close(watched)
+    assert process.returncode == 130
+    assert [path.name for path in tmp_path.iterdir()] == ["log.parquet"]
