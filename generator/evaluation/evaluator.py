@@ -28,6 +28,11 @@ _RIVAL_CONSTANTS = 5
 PICKED_IN_ROUNDS, AT_RANDOM, AMOUNT_ALONE = "picked in each round", "at_random", "amount_alone"
 
 
+def retuned(name: str | None) -> str:
+    """The name of the predictor in use under the best rule for it. It may be advised, but is no challenger."""
+    return f"{name} (retuned)"
+
+
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     """Everything at one set of prices."""
@@ -80,6 +85,10 @@ class Evaluation:
     @property
     def without_skill(self) -> list[str]:
         return self.allowed([*self.baselines, *self.shown_controls])
+
+    @property
+    def challengers(self) -> list[str]:
+        return [name for name in self.predictors if name not in (self.in_use, retuned(self.in_use))]
 
     def allowed(self, names: Iterable[str]) -> list[str]:
         return [name for name in names if name not in self.ruled_out]
@@ -191,6 +200,8 @@ class Evaluation:
             return in_use.outcome == "worse" and self.saving(use, verdict.against).above_zero
         if use == self.chosen:
             in_use = None if self.in_use in self.ruled_out else in_use
+            if retuned(self.in_use) in self.predictors and not self.saving(use, retuned(self.in_use)).above_zero:
+                return False
             return all(each.outcome == "better" for each in filter(None, [verdict, in_use]))
         return use == verdict.against and verdict.outcome == "worse"
 
@@ -254,7 +265,9 @@ class Evaluator:
         scored = {name: self.answers(name, costs) for name in self.policies}
         rivals = self._rivals(costs, scored)
         ruled_out = self._breaking_the_limit(scored | rivals[0] | rivals[1])
-        contenders = [self.given] if self.given else [name for name in scored if name != self.in_use]
+        contenders = (
+            [self.given] if self.given else [name for name in scored if name not in (self.in_use, retuned(self.in_use))]
+        )
         contenders = [name for name in contenders if name not in ruled_out] or contenders
         if self.folds.is_held_out and not self.folds.rounds:
             chosen = _cheapest(contenders, self.policies, self._choosing_tallier, costs)

@@ -84,6 +84,14 @@ class Limit:
         slips = bisect_right(range(size), RISK, key=lambda count: self._chance_of(count, size, clump)) - 1
         return [self._allowing(ranking, slips)] if slips >= 0 else []
 
+    def vouches_for(self, said: Flags, cases: Cases) -> bool:
+        """For a rule that was not picked by these cases' outcomes, such as a threshold per row."""
+        slipped, among = {
+            "min_recall": (cases.actual & ~said, cases.yeses),
+            "min_precision": (~cases.actual & said, cases.size_of(said)),
+        }.get(self.name, (said, cases.size))
+        return self._slip >= 1 or self._chance_of(cases.size_of(slipped), among, self._clump(cases)) <= RISK
+
     def most_careful(self, ranking: Ranking) -> list[Span]:
         """For a round that has too few cases to vouch for any threshold."""
         if self.name == "min_recall" and not ranking.cases.yeses:
@@ -144,6 +152,7 @@ class Limited:
     free: Policy
     ranking: Ranking
     safe: list[Span]
+    limit: Limit
 
     @property
     def picks(self) -> int:
@@ -153,10 +162,11 @@ class Limited:
         free = self.free.rule(costs)
         if free.cutoff is not None and self._is_safe(np.array([free.cutoff]))[0]:
             return free
-        if isinstance(self.free, Tuned) and self.free.candidates:
-            listed = np.array(self.free.candidates)
-            if safe := tuple(listed[self._is_safe(listed)].tolist()):
-                return replace(Tuned(self.ranking, safe).rule(costs), method="limited")
+        cases = self.ranking.cases
+        if free.kind == "per_row" and self.limit.vouches_for(free.apply(self.ranking.scores, cases, costs), cases):
+            return free
+        if isinstance(self.free, Tuned) and (safe := self.safe_among(self.free.candidates)):
+            return replace(Tuned(self.ranking, safe).rule(costs), method="limited")
         tried = np.unique(self.safe)
         # Where the free threshold came from honest chances, the bill rises steadily with the distance from it.
         if free.method == "tuned" or free.cutoff is None:
@@ -169,6 +179,9 @@ class Limited:
         # A shorter number lies a little lower. That may not be safe, and below every score it would say yes to all.
         is_fit = rule.threshold is not None and self._is_safe(np.array([rule.threshold]))[0]
         return rule if is_fit or math.isinf(score) else Rule("threshold", score, "limited")
+
+    def safe_among(self, thresholds: tuple[float, ...]) -> tuple[float, ...]:
+        return tuple(np.array(thresholds)[self._is_safe(np.array(thresholds))].tolist())
 
     def _is_safe(self, thresholds: Floats) -> Flags:
         return np.asarray(np.any([(low <= thresholds) & (thresholds <= high) for low, high in self.safe], axis=0))

@@ -53,7 +53,8 @@ def plan(folds: Folds, scales: dict[str, Scale], settings: RuleSettings) -> Eval
 
     def in_a_round(cases: Cases, name: str) -> Policy:
         # A threshold per row saves money with no skill. No round may earn that for a rule with one threshold.
-        has_one_threshold = cases.stake is not None and final[name].picks > 0
+        free = policy.free if isinstance(policy := final[name], Limited) else policy
+        has_one_threshold = cases.stake is not None and free.picks > 0
         return _policy(cases, name, scales[name], settings, is_priced_early and not has_one_threshold)
 
     by_round = tuple({name: in_a_round(each.choosing, name) for name in scales} for each in folds.rounds)
@@ -70,7 +71,7 @@ def _policy(cases: Cases, name: str, scale: Scale, settings: RuleSettings, may_g
     if settings.limit is None or isinstance(free, Fixed):
         return free
     ranking = Ranking.of(cases, name)
-    return Limited(free, ranking, settings.limit.safe(ranking) or settings.limit.most_careful(ranking))
+    return Limited(free, ranking, settings.limit.safe(ranking) or settings.limit.most_careful(ranking), settings.limit)
 
 
 def _free_policy(cases: Cases, name: str, scale: Scale, settings: RuleSettings, may_go_by_row: bool) -> Policy:

@@ -25,6 +25,8 @@ class LimitKept:
 def limit_kept(limit: Limit, evaluation: Evaluation, name: str, unlimited: Answers) -> LimitKept:
     own = evaluation[name]
     reached, extra = limit.reached(own), unlimited.saving(own, evaluation.costs)
+    if (own.said == unlimited.said).all():
+        extra = Estimate(0.0, 0.0, 0.0)
     best_case = reached.high if limit.is_floor else reached.low
     is_broken = name in evaluation.ruled_out or (best_case is not None and not limit.admits(best_case))
     held = limit.is_kept_by(own)

@@ -46,7 +46,8 @@ def price_map(evaluator: Evaluator, costs: Costs) -> PriceMap:
 
 def _cheapest(evaluation: Evaluation) -> str:
     """Picking among the other predictors here would be hindsight. A tie goes to the rule that asks for less."""
-    names = [*evaluation.baselines, *evaluation.controls, *filter(None, [evaluation.in_use]), evaluation.chosen]
+    in_use = [name for name in evaluation.predictors if name not in evaluation.challengers]
+    names = [*evaluation.baselines, *evaluation.controls, *in_use, evaluation.chosen]
     return min(evaluation.allowed(names), key=evaluation.bill)
 
 

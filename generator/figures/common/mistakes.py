@@ -32,9 +32,9 @@ def mistakes(study: Scored, words: Words) -> Figure | None:
     }
     body: list[Block] = [Table(headers, rows, "wordy", caption=kind) for kind, rows in tables.items() if rows]
     note = "The hints come from the data alone. Read them as places to look, not as findings."
-    body.append(
-        Text(note if has_hints else "Probabilities, or a second predictor, would give hints at the causes.", "note")
-    )
+    if has_hints or study.scale == "answers":
+        more = "Probabilities, or a second predictor, would give hints at the causes."
+        body.append(Text(note if has_hints else more, "note"))
     total, bill = words.money(sum(mistake.loss for mistake in every)), words.money(study.evaluation.bill())
     count = int(study.cases.size - study.evaluation.best.counts.trace())
     cost = f"{'This mistake costs' if len(every) == 1 else f'These {len(every)} mistakes cost'} {total} of the {bill}."
