@@ -41,8 +41,8 @@ class Ruler:
             times = nw.when(nw.col(key) >= 10.0 ** (self.top - decade - 1)).then(wider).otherwise(times)
         # 0.29 × 100 is just under 29. Engines round halves differently, so this floors.
         floored = ((values + values.abs() * 1e-13) * nw.col(key)).floor() / nw.col(key)
-        passed = (nw.when(at_least(values, edge)).then(nw.lit(edge, nw.Float64)) for edge in edges)
-        for step in (distance, times, nw.max_horizontal(floored, *passed)):
+        passed = [nw.when(at_least(values, edge)).then(nw.lit(edge, nw.Float64)) for edge in edges]
+        for step in (distance, times, nw.max_horizontal(floored, *passed) if passed else floored):
             frame = frame.with_columns({key: step})
         return frame
 

@@ -29,9 +29,9 @@ def by_day_and_slice(
     """The scored cases again: under None by day, and under each slice's name by its values."""
     roles, frame = counter.needs.roles, counter.frame
     keys: dict[str | None, nw.Expr] = {name: frame.column(name) for name in roles.slices}
-    for place, name in enumerate(counter.needs.measures):
-        ruler, keys[name] = Ruler.spanning(*counter.survey.extent(name)), nw.col(f"measure{place}")
-        frame = ruler.with_bins(frame, f"measure{place}", frame.number(name), _FINENESS_OF_MEASURES)
+    for place, measure in enumerate(counter.needs.measures):
+        ruler, keys[measure] = Ruler.spanning(*counter.survey.extent(measure)), nw.col(f"measure{place}")
+        frame = ruler.with_bins(frame, f"measure{place}", frame.number(measure), _FINENESS_OF_MEASURES)
     if evaluation.cases.size < counter.survey.dataset.cases.size:
         frame = frame.where(counter.cut.half == SCORED)
     sizes = [_values_in(counter, name) for name in roles.slices]

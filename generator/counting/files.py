@@ -24,7 +24,7 @@ from pyarrow import parquet
 
 from generator.counting.frames import DUCKDB, ROW, Frame, Uncountable, show_progress
 from generator.counting.needs import Config, Kind, Needs
-from generator.counting.pieces import is_parquet, pieces
+from generator.counting.pieces import pieces
 from generator.datasets.sources import Files
 from generator.errors import InputError, quoted
 from generator.reading.account import ROWS_PER_FILE, Ledger
@@ -75,6 +75,10 @@ class LargeFiles:
                 query = f"SELECT {', '.join(columns)} FROM read_parquet([{listed}], hive_partitioning = false)"
                 try:
                     yield Frame(self.files.label, list(kinds), nw.from_native(engine.sql(query)), DUCKDB, ledger)
+                except KeyboardInterrupt:
+                    # Its threads would otherwise finish the query first.
+                    engine.interrupt()
+                    raise
                 except (duckdb.IOException, duckdb.InvalidInputException) as error:
                     raise InputError(f"{self.files.label}: cannot be counted ({error}).") from None
 
@@ -90,9 +94,10 @@ class LargeFiles:
 
     def _plain_columns(self, kinds: dict[str, Kind]) -> list[str]:
         """Their SQL, if every file is Parquet and stores each of them in one type that needs no reading."""
-        if not all(map(is_parquet, self.files.paths)):
+        try:
+            schemas, columns = [parquet.read_schema(path) for path in self.files.paths], []
+        except (pa.ArrowException, OSError):
             return []
-        schemas, columns = [parquet.read_schema(path) for path in self.files.paths], []
         for place, (name, kind) in enumerate(kinds.items()):
             types = {schema.field(name).type if schema.names.count(name) == 1 else None for schema in schemas}
             if len(types) > 1 or (stored := types.pop()) is None or not _is_plain(stored, kind):

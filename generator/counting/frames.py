@@ -153,7 +153,8 @@ def _duckdb_collect(relation: Any) -> pa.Table:
     try:
         return relation.to_arrow_table()
     except RuntimeError as error:
-        if isinstance(error.__cause__, KeyboardInterrupt):
+        # This is how DuckDB passes on a Ctrl+C.
+        if str(error) == "Query interrupted":
             raise KeyboardInterrupt from None
         raise
 

@@ -28,8 +28,9 @@ def fit_in_memory(files: Files) -> bool:
 
 
 def _rows(files: Files) -> int:
-    # A file that cannot be read is for its reader to report.
-    with suppress(OSError, ValueError, zlib.error, pa.ArrowException):
-        # A pipe can be read only once.
-        return sum(rows_in(path) for path in files.paths if path.is_file())
-    return 0
+    rows = 0
+    for path in files.paths:
+        # A file that cannot be read is for its reader to report, and a pipe can be read only once.
+        with suppress(OSError, ValueError, zlib.error, pa.ArrowException):
+            rows += rows_in(path) if path.is_file() else 0
+    return rows

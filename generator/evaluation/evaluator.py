@@ -253,7 +253,7 @@ class Evaluator:
         cases, rule = self.folds.reported, self.rule(name, costs)
         scores = cases.predictions[name] if scores is None else scores
         said, rules = (
-            _said(name, rule, scores, cases, costs),
+            rule.says(name, scores, cases, costs),
             [policies[name].rule(costs) for policies in self.by_round],
         )
         for each, own in zip(self.folds.rounds, rules, strict=True):
@@ -313,7 +313,7 @@ class Evaluator:
         if any(answers.rule.kind == "per_row" for answers in scored.values()):
             # A threshold per row saves money with no skill at all, by flagging the large amounts.
             rule, share = Rule("per_row", method="break-even"), np.full(len(cases), cases.yeses / cases.size)
-            controls[AMOUNT_ALONE] = Answers(self.tallier, rule, _said(AMOUNT_ALONE, rule, share, cases, costs))
+            controls[AMOUNT_ALONE] = Answers(self.tallier, rule, rule.says(AMOUNT_ALONE, share, cases, costs))
         return self._yes_no_baselines, controls
 
     @cached_property
@@ -359,11 +359,4 @@ def _cheapest(names: list[str], policies: dict[str, Policy], tallier: Tallier, c
 
 def _answers(tallier: Tallier, name: str, rule: Rule, costs: Costs) -> Answers:
     cases = tallier.cases
-    return Answers(tallier, rule, _said(name, rule, cases.predictions[name], cases, costs), len(costs.matrix))
-
-
-def _said(name: str, rule: Rule, scores: NDArray[Any], cases: Cases, costs: Costs) -> NDArray[Any]:
-    """A cell's mean score and amount only come near to what a threshold per row says of its rows."""
-    if rule.kind == "per_row" and cases.pooled and cases.pooled.prices == (costs.miss, costs.false_yes):
-        return cases.pooled.per_row[name][cases.origin]
-    return rule.apply(scores, cases, costs)
+    return Answers(tallier, rule, rule.says(name, cases.predictions[name], cases, costs), len(costs.matrix))

@@ -162,8 +162,8 @@ class Limited:
         free = self.free.rule(costs)
         if free.cutoff is not None and self._is_safe(np.array([free.cutoff]))[0]:
             return free
-        cases = self.ranking.cases
-        if free.kind == "per_row" and self.limit.vouches_for(free.apply(self.ranking.scores, cases, costs), cases):
+        cases, name, scores = self.ranking.cases, self.ranking.predictor, self.ranking.scores
+        if free.kind == "per_row" and self.limit.vouches_for(free.says(name, scores, cases, costs), cases):
             return free
         if isinstance(self.free, Tuned) and (safe := self.safe_among(self.free.candidates)):
             return replace(Tuned(self.ranking, safe).rule(costs), method="limited")

@@ -38,6 +38,12 @@ class Rule:
     def constant(self) -> int | None:
         return {"always": self.answer, "never": 0}.get(self.kind)
 
+    def says(self, name: str, prediction: NDArray[Any], cases: Cases, costs: Costs) -> NDArray[Any]:
+        """As the engine counted it, if it did: a cell's means only come near to what a threshold per row says."""
+        if self.kind == "per_row" and cases.pooled and cases.pooled.prices == (costs.miss, costs.false_yes):
+            return cases.pooled.per_row[name][cases.origin]
+        return self.apply(prediction, cases, costs)
+
     def apply(self, prediction: NDArray[Any], cases: Cases, costs: Costs, rows: Codes | slice = _ALL) -> NDArray[Any]:
         prediction = prediction[rows]
         if self.constant is not None:

@@ -77,7 +77,7 @@ def test_a_bad_cell_far_down_is_named_by_its_row(tmp_path, as_too_large):
     frame = invented.log().to_pandas().astype({"amount": object})
     frame.loc[20_000, "amount"] = "ask Jo"
     frame.to_csv(tmp_path / "log.csv", index=False)
-    with pytest.raises(InputError, match='log.csv, row 20002, column "amount": "ask Jo"'):
+    with pytest.raises(InputError, match=r'log\.csv, row 20002, column "amount": "ask Jo"'):
         evaluate(tmp_path / "log.csv", **KEYS)
 
 
