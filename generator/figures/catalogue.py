@@ -155,7 +155,9 @@ def arranged(study: Study, made: list[tuple[str, Item]]) -> dict[str, list[Item]
         about_the_advice = ("limit", "yes-share", "retuning", "thresholds", "price-flip")
         findings = [figure for figure in findings if figure.id in about_the_advice]
     is_small = study.dataset.cases.size <= _SMALL_LOG and not study.dataset.series
-    findings = findings[: 1 if is_small else _MOST_FINDINGS]
+    room = 1 if is_small else _MOST_FINDINGS
+    # That a predictor has stopped paying is the first finding, and stands at the top.
+    findings = findings[: room - 1 if isinstance(study, Scored) and study.has_stopped_paying else room]
     sections: dict[str, list[Item]] = {name: [] for name in _LAYOUTS[study.dataset.config.kind]}
     for section, item in made:
         if not any(item is figure for figure in findings):

@@ -39,7 +39,7 @@ def test_a_brief_keeps_to_its_size(visit, path):
 def test_findings_reach_the_brief_and_the_rest_is_one_click_away(visit):
     page = visit("troubled.html", 390)
     shown = page.locator("figure:visible").evaluate_all("all => all.map((each) => each.dataset.figure)")
-    assert shown[:3] == ["decision", "matrix", "over-time"]
+    assert shown[:4] == ["lately", "decision", "matrix", "over-time"]
     assert len(shown) <= 5
     page.click("#workings > summary")
     assert page.locator("figure:visible").count() > 15
