@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 
 from generator.config.digest_toml import DigestToml
 from generator.config.schema import KINDS, AnyConfig, Keys, SiteConfig
-from generator.errors import InputError, Problems, listed, quoted, suggestion
+from generator.errors import InputError, Problems, listed, quoted, setting, suggestion
 
 S = TypeVar("S", bound=Keys)
 
@@ -80,6 +80,9 @@ def _explain(section: type[Keys], fault: ErrorDetails, place: str) -> str:
     if fault["type"] == "extra_forbidden":
         known = list(_section_at(section, steps[:-1]).model_fields)
         text = "unknown key." + (suggestion(steps[-1], known) or f" The keys here are {listed(known, 50)}.")
+        kinds = [kind for kind, keys in KINDS.items() if steps == [steps[-1]] and steps[-1] in keys.model_fields]
+        if kinds and section in KINDS.values():
+            text = f"unknown key for this kind of dataset. It goes with {setting('kind', kinds[0])}."
     elif either := next((step for step in steps if step in _EXPECTED), None):
         # These keys take one of several types, and each type reports its own failure.
         steps = steps[: steps.index(either) + 1]

@@ -16,6 +16,7 @@ from generator.datasets.predictions import Prediction, for_column, read_predicti
 from generator.datasets.roles import Roles, find_roles, with_group
 from generator.datasets.rows import Rows, read_counts
 from generator.datasets.selection import decided_rows
+from generator.datasets.units import check_one_unit, without_units
 from generator.errors import InputError, Problems, listed, quoted
 from generator.reading.dates import read_dates
 from generator.reading.sheet import Sheet
@@ -25,10 +26,12 @@ _CLEARLY_BUSIER = 1.1
 
 
 def load(sheet: Sheet, config: LogConfig) -> Dataset:
+    sheet, units = (sheet, {}) if config.level is None else without_units(sheet)
     sampled = sample_sheet(sheet)
     with levels.asking_for_a_level(sampled, config):
         roles = find_roles(sampled, config)
         _check_scores_mean(config, roles.predicted)
+        check_one_unit(sheet, units, [roles.actual, *roles.predicted])
         blanks.refuse_unused_checkboxes(sheet, config, [roles.actual, *roles.predicted])
         sheet = decided_rows(sampled, roles, config, PENDING if config.level is None else PENDING | NO_NUMBER)
         outcomes = _read_outcomes(sheet, roles, config)
@@ -46,6 +49,7 @@ def load(sheet: Sheet, config: LogConfig) -> Dataset:
         cases = replace(cases, is_plain=np.any(plain, axis=0))
     direction.refuse_doubtful(columns, cases)
     facts = LogFacts(
+        outcomes.meaning,
         {name: each.notation for name, each in understood.items()},
         None if outcomes.measured is None else outcomes.measured[kept],
         {name: values[kept] for name, values in outcomes.expected.items()},
@@ -77,8 +81,6 @@ def _read_outcomes(sheet: Sheet, roles: Roles, config: LogConfig) -> _Outcomes:
         for name in roles.predicted
         if levels.holds_measures(sheet.column(name), column, config, level)
     }
-    if level.below and expected and config.threshold is not None:
-        sheet.ledger.assume("A low number means yes, so the predictions and thresholds are multiplied by −1.")
     meaning = Meaning(YES | {fold(config.words.yes)}, NO | {fold(config.words.no)}, {})
     predictions = {name: levels.as_prediction(values, config, level) for name, values in expected.items()}
     return _Outcomes(level.is_met(measured), meaning, measured, expected, predictions)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from generator.cases import Floats, Level
+from generator.datasets.answers import Meaning
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Notation:
 
 @dataclass(frozen=True)
 class LogFacts:
+    meaning: Meaning
     notations: dict[str, Notation]
     # Of numbers against numbers: what came true, and what each predictor expected. Indexed by a case's origin.
     measured: Floats | None = None

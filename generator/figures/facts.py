@@ -93,8 +93,10 @@ def stated_prices(study: Study) -> str:
             is_gain = side.right_number < 0 or (isinstance(side.right, str) and side.right_times < 0)
             price = study.names.stated(side.right, -side.right_times if is_gain else side.right_times)
             stated += f", {RIGHT_ANSWERS[key]} {'gains ' if is_gain else ''}{price}"
+    if beyond := study.names.beyond("miss"):
+        stated += f", so a miss costs {study.names.price('miss', study.costs)}{beyond}"
     if steps := " or ".join(map(money, sorted(set(study.evaluator.steps) - {0}))):
-        which = "every sum" if study.evaluation.exact else "every sum but the bills at these prices"
+        which = "every sum of them" + ("" if study.evaluation.exact else ", but for the bills at these prices,")
         stated += f" · to keep single amounts private, {which} is rounded to {steps}"
     return stated
 

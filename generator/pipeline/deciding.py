@@ -7,10 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from generator.cases import Cases, Floats, round_scores
-from generator.config.schema import RIGHT_ANSWER, ClassesConfig
+from generator.config.schema import RIGHT_ANSWER, ClassesConfig, LogConfig
+from generator.datasets.answers import Meaning
 from generator.datasets.notation import Notation
+from generator.datasets.predictions import Prediction, read_predictions
 from generator.errors import InputError, listed, quoted
 from generator.pipeline.study import Scored, Study
+from generator.reading.typed import from_columns
+from generator.reading.vocabulary import NO, YES
 
 _FORMULA = "yes where probability * miss >= (1 - probability) * false_yes, and miss > 0"
 
@@ -19,7 +23,12 @@ def described(study: Scored) -> dict[str, Any]:
     """A score is `times` × the column's value + `plus`. An error price is a sum of `times` × column, plus `plus`."""
     name, config = study.advised, study.dataset.config
     rule = study.evaluation[name].rule
-    found: dict[str, Any] = {"use": name, "kind": rule.kind, "threshold": rule.threshold}
+    found: dict[str, Any] = {
+        "use": name,
+        "column": study.names.retuned_of(name) or name,
+        "kind": rule.kind,
+        "threshold": rule.threshold,
+    }
     if isinstance(config, ClassesConfig):
         found |= {"labels": study.dataset.classes}
         if rule.kind == "cheapest":
@@ -39,8 +48,8 @@ def decide(study: Study, scores: ArrayLike, amounts: Mapping[str, ArrayLike]) ->
     """True for yes, or the names of classes. `scores` are written as in the file, and `amounts` by their cost key."""
     if not isinstance(study, Scored):
         raise InputError("There is no rule to apply yet: no row has both a prediction and an outcome.")
-    if unknown := amounts.keys() - {*RIGHT_ANSWER, *RIGHT_ANSWER.values()}:
-        raise InputError(f"decide takes the amounts miss, false_yes, caught and true_no, not {listed(unknown)}.")
+    if unknown := amounts.keys() - {*RIGHT_ANSWER, *RIGHT_ANSWER.values(), "answers"}:
+        raise InputError(f"decide takes miss, false_yes, caught, true_no and answers, not {listed(unknown)}.")
     name = study.advised
     rule, classes = study.evaluation[name].rule, np.array(study.dataset.classes)
     if rule.constant is not None:
@@ -48,7 +57,7 @@ def decide(study: Study, scores: ArrayLike, amounts: Mapping[str, ArrayLike]) ->
         return classes[said] if len(classes) else said.astype(bool)
     if len(classes):
         return _classes(study, scores)
-    values = _scores(study, name, _numbers(scores, "scores"))
+    values = _scores(study, name, scores, amounts.get("answers"))
     miss, false_yes = [
         _row_prices(study, mistake, amounts, len(values)) if rule.kind == "per_row" else None
         for mistake in RIGHT_ANSWER
@@ -82,18 +91,35 @@ def _line(notation: Notation, is_score: bool) -> tuple[float, float]:
     return (-unit, 0.0 if is_score else 1.0) if notation.is_turned else (unit, 0.0)
 
 
-def _scores(study: Scored, name: str, values: Floats) -> Floats:
+def _scores(study: Scored, name: str, given: ArrayLike, answers: ArrayLike | None) -> Floats:
     notation, scale = _notation(study, name), study.dataset.scales.get(name, "answers")
     if notation.level:
-        return notation.level.is_met(values).astype(float)
-    times, plus = _line(notation, scale == "score")
-    scores = round_scores(np.round(times * values + plus, 14) if plus else times * values)
-    if scale == "answers" and not np.isin(scores, (0, 1)).all():
-        raise InputError(f"decide: {quoted(name)} gives answers, so pass them as True and False, or as 1 and 0.")
-    if scale == "probability" and ((scores < 0) | (scores > 1)).any():
-        span = "percentages from 0 to 100" if notation.is_percent else "probabilities from 0 to 1"
-        raise InputError(f"decide: the scores must be {span}, as they were in {quoted(name)}.")
-    return scores
+        return notation.level.is_met(_numbers(given, "scores")).astype(float)
+    written = "percent" if notation.is_percent else scale
+    read = _read(study, given, "scores", None if written == "answers" else written)
+    if scale == "answers" != read.scale:
+        raise InputError(f"decide: {quoted(name)} gives answers, so pass yes and no as the data has them.")
+    values = read.values
+    if notation.is_confidence:
+        if answers is None:
+            raise InputError(f"decide: {quoted(name)} is the confidence in an answer, so give those too, as answers=.")
+        return round_scores(np.abs(1 - _read(study, answers, "answers", None).values - values))
+    # A plain yes or no among chances is read by its word, which needs no turning.
+    if notation.is_turned and read.scale == scale:
+        turned = 0 - values if scale == "score" else round_scores(np.round(1 - values, 14))
+        return turned if read.is_plain is None else np.where(read.is_plain, values, turned)
+    return values
+
+
+def _read(study: Scored, given: Any, what: str, scale: str | None) -> Prediction:
+    """With the reader of the data, so that 30% and "late" mean what they meant there."""
+    log, config = study.dataset.log, study.dataset.config
+    keys = config if isinstance(config, LogConfig) else LogConfig(file="decide")
+    column = from_columns({what: given if np.ndim(given) else [given]}, "decide").columns[0]
+    meaning = log.meaning if log else Meaning(YES, NO, {})
+    read = read_predictions(column, meaning, keys.model_copy(update={"scale": scale}), None)
+    _numbers(read.values, what)
+    return read
 
 
 def _terms(study: Scored, mistake: str) -> dict[str, tuple[float | str, float]]:

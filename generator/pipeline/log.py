@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from generator.cases import Folds, Level
+from generator.cases import Level
 from generator.config.schema import LogConfig
 from generator.evaluation.analyses.other_rules import Retuning, retuning
 from generator.evaluation.analyses.personal import Misjudged, Progress, Said, chances_said, misjudged, progress
-from generator.evaluation.planning import RuleSettings, plan
-from generator.evaluation.policies import Rule
+from generator.evaluation.evaluator import retuned
 from generator.pipeline.study import Scored
 
 
@@ -26,8 +25,10 @@ class LogStudy(Scored):
         name, settings = self.evaluation.in_use, self.settings
         if name is None or self.evaluation[name].rule.method != "fixed":
             return None
-        retuned = self.replanned(name, replace(settings, threshold=None, own={}))
-        return retuning(retuned, name, self.evaluation[name].rule)
+        running, twin = self.evaluation[name].rule, retuned(name)
+        if twin in self.dataset.scales:
+            return retuning(self.evaluation, twin, running)
+        return retuning(self.replanned(name, replace(settings, threshold=None, own={})), name, running)
 
     @cached_property
     def progress(self) -> Progress | None:
@@ -39,14 +40,6 @@ class LogStudy(Scored):
         if not self.words.is_personal or self.scale != "probability":
             return []
         return chances_said(self.with_chances.evaluation, self.names.is_turned(self.chosen))
-
-    @cached_property
-    def rule_by_record(self) -> Rule | None:
-        """For chances that are clearly off: the threshold that allows for it."""
-        if not self.chances_said or not self.faults(self.chosen).kinds:
-            return None
-        folds = Folds(None, self.with_chances.cases)
-        return plan(folds, self.dataset.scales, RuleSettings()).policies[self.chosen].rule(self.costs)
 
     @cached_property
     def misjudged(self) -> Misjudged | None:

@@ -34,7 +34,8 @@ def check(study: Study) -> list[Finding]:
 def _as_it_runs(study: Scored) -> list[Finding]:
     findings = []
     if (lately := study.lately) and lately.has_stopped_paying and study.dataset.config.require.pays_lately:
-        detail = f"it has stopped paying since {lately.start}: {_described(lately.recent.against_no_skill)}"
+        found = lately.recent.against_no_skill
+        detail = f"{found.predictor} has stopped paying since {lately.start}; against {found.against}, {_gap(found)}"
         findings.append(Finding("pays_lately", False, detail))
     if limit := study.limit_kept:
         did = limit_value(limit.name, limit.reached, study.words, study.cases.size)
@@ -60,14 +61,19 @@ def _limits(study: Study) -> list[Finding]:
         detail = f"{evaluation.chosen} costs {per_row:.6g} a row; the limit is {require.max_cost_per_row:g}"
         findings.append(Finding("max_cost_per_row", per_row <= require.max_cost_per_row * (1 + 1e-12), detail))
     for limit, verdict in (("beats_baseline", evaluation.verdict), ("beats_against", evaluation.verdict_in_use)):
-        if asked[limit] and verdict:
+        if asked[limit] and verdict and verdict.against in evaluation.ruled_out:
+            findings.append(Finding(limit, True, f"{verdict.against} breaks the limit, and so is no rival"))
+        elif asked[limit] and verdict:
             findings.append(Finding(limit, verdict.outcome == "better", _described(verdict)))
     return findings
 
 
 def _described(verdict: Verdict) -> str:
+    return f"{verdict.predictor} against {verdict.against}: {verdict.outcome}; {_gap(verdict)}"
+
+
+def _gap(verdict: Verdict) -> str:
     saving = verdict.saving
     gap = saving if saving.number >= 0 else saving.negated()
     span = f"no range: {gap.why}" if gap.low is None else f"95% range {gap.low:,.2f} to {gap.high:,.2f}"
-    cost = f"it costs {gap.number:,.2f} {'less' if saving.number >= 0 else 'more'} ({span})"
-    return f"{verdict.predictor} against {verdict.against}: {verdict.outcome}; {cost}"
+    return f"it costs {gap.number:,.2f} {'less' if saving.number >= 0 else 'more'} ({span})"

@@ -3,10 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
+from generator.cases import Cases
 from generator.config.schema import BASELINE_NAMES, AnyConfig, ClassesConfig, LogConfig
 from generator.counting.sizes import fit_in_memory, large_files
 from generator.datasets import kinds
@@ -14,7 +15,7 @@ from generator.datasets.classes import class_key
 from generator.datasets.dataset import Dataset
 from generator.errors import InputError, listed, quoted, setting, suggestion
 from generator.evaluation.costs import Costs
-from generator.evaluation.evaluator import Evaluator
+from generator.evaluation.evaluator import Evaluator, retuned
 from generator.evaluation.limits import Limit, Limited
 from generator.evaluation.planning import RuleSettings, amounts_known_beforehand, plan, plan_log
 from generator.evaluation.policies import rounded
@@ -24,6 +25,7 @@ from generator.pipeline.study import Scored, Study
 from generator.pipeline.table import TableStudy
 from generator.reading.vocabulary import fold
 
+T = TypeVar("T")
 _STUDIES: dict[str, type[Scored]] = {"log": LogStudy, "series": SeriesStudy, "table": TableStudy}
 
 
@@ -56,8 +58,11 @@ def _study(dataset: Dataset) -> Study:
         return Study(dataset)
     costs, settings = _costs(config, dataset.classes), _settings(dataset)
     _check_thresholds(dataset, settings)
+    if getattr(config, "recent", None) and dataset.cases.time is None:
+        raise InputError(f"`recent` needs a date on each row. Name the column with {setting('time', 'COLUMN')}.")
+    dataset = _with_retuned(dataset, settings)
     evaluator = _evaluator(dataset, settings)
-    _check_limit(dataset, evaluator)
+    _check_limit(dataset, evaluator, settings.candidates)
     lost = "lay across the cut, being undated or in a group that continues after it"
     account, hints = dataset.account.without(evaluator.folds.lost, lost), dataset.hints + _hints(dataset, settings)
     dataset = replace(dataset, account=account, hints=hints)
@@ -75,17 +80,36 @@ def _settings(dataset: Dataset) -> RuleSettings:
     threshold = None if isinstance(given, dict) else given
     # A series' pairs are too few and too alike for a test of calibration to be trusted.
     threshold = "tuned" if threshold is None and config.kind == "series" else threshold
-    # A person's chances are taken at their word, so that every row counts as it was said.
-    if (
-        threshold is None
-        and config.kind == "log"
-        and config.personal
-        and not config.thresholds
-        and dataset.cases.stake is None
-    ):
-        own = {name: "break-even" for name in predictors if dataset.scales[name] == "probability"} | own
     candidates = tuple(sorted(set(map(rounded, config.thresholds))))
+    if dataset.log and dataset.log.expected and getattr(config, "below", None) is not None:
+        # Under `below`, expected numbers are scores with their sign turned, and a threshold is given in their unit.
+        own = {name: each for name in dataset.log.expected if (each := own.get(name, threshold)) is not None}
+        own = {name: -each if isinstance(each, float) else each for name, each in own.items()}
+        candidates = tuple(-each for each in reversed(candidates))
     return RuleSettings(threshold, candidates, _in_use(config, predictors), own, _limit(dataset))
+
+
+def _with_retuned(dataset: Dataset, settings: RuleSettings) -> Dataset:
+    """Where the predictor in use has its own threshold and others get their best, it competes at its best too."""
+    name, log = settings.in_use, dataset.log
+    if not (name and log and isinstance(settings.own.get(name), float) and dataset.scales[name] != "answers"):
+        return dataset
+    if (
+        all(isinstance(settings.threshold_of(each), float) for each in dataset.scales)
+        or dataset.cases.pooled
+    ):
+        return dataset
+
+    def doubled(by_name: dict[str, T]) -> dict[str, T]:
+        return by_name | {retuned(name): by_name[name]}
+
+    def with_twin(cases: Cases) -> Cases:
+        return replace(cases, predictions=doubled(cases.predictions))
+
+    if folds := dataset.folds:
+        folds = replace(folds, validation=with_twin(folds.choosing), test=with_twin(folds.reported))
+    log = replace(log, notations=doubled(log.notations))
+    return replace(dataset, cases=with_twin(dataset.cases), folds=folds, scales=doubled(dataset.scales), log=log)
 
 
 def _limit(dataset: Dataset) -> Limit | None:
@@ -102,10 +126,14 @@ def _limit(dataset: Dataset) -> Limit | None:
     return Limit(name, wanted, dataset.log.cases_a_day)
 
 
-def _check_limit(dataset: Dataset, evaluator: Evaluator) -> None:
+def _check_limit(dataset: Dataset, evaluator: Evaluator, candidates: tuple[float, ...]) -> None:
     limit, cases = evaluator.limit, evaluator.folds.choosing
     limited = [policy for policy in evaluator.policies.values() if isinstance(policy, Limited)]
-    if limit is None or not limited or any(limit.safe(policy.ranking) for policy in limited):
+    if limit is None or not limited:
+        return
+    if any(limit.safe(policy.ranking) for policy in limited):
+        if candidates and not all(policy.safe_among(candidates) for policy in limited):
+            raise InputError(f"limit.{limit.name}: none of the `thresholds` would keep it. List others, or none.")
         return
     needed, (has, what) = limit.needed(cases), (cases.yeses, "yeses") if limit.is_floor else (cases.size, "cases")
     opening = f"limit.{limit.name}: to keep {limit.wanted:g} on new cases, 19 times in 20,"

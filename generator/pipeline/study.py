@@ -129,7 +129,12 @@ class Scored(Study):
     def names(self) -> Names:
         def shorten(threshold: float, name: str) -> float:
             rankings = [self.evaluator.ranking(name, choosing) for choosing in (False, True)]
-            return shortest_equal(threshold, [*rankings, self.whole.evaluator.ranking(name)])
+            rankings.append(self.whole.evaluator.ranking(name))
+            # People give their chances in whole per cent.
+            whole = round(threshold, 2) if self.words.is_personal else threshold
+            sweeps = [ranking.at([whole, threshold]) for ranking in rankings]
+            is_same = all(len(set((sweep.tp + sweep.fp).tolist())) == 1 for sweep in sweeps)
+            return shortest_equal(whole if is_same else threshold, rankings)
 
         in_use, cheapest = self.evaluation.in_use, next(iter(self.evaluation.baselines.values()))
         rules = {name: self.evaluation[name].rule for name in self.settings.own if name == in_use}

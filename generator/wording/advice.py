@@ -1,6 +1,7 @@
 """The sentences of a decision."""
 
 from generator.evaluation.evaluator import Evaluation
+from generator.wording.formats import named
 from generator.wording.names import Names
 
 
@@ -9,6 +10,8 @@ def course(names: Names, evaluation: Evaluation, name: str) -> str:
     words = names.words
     if name in evaluation.predictors and evaluation[name].rule.kind == "cheapest":
         return "give the answer with the lowest expected cost"
+    if old := names.retuned_of(name):
+        return f"keep {named(old)}, but retune it"
     if name in evaluation.predictors:
         verb = {None: "follow", name: "keep"}.get(evaluation.in_use, "switch to")
         return f"{verb} {names.who(name)}"

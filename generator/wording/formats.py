@@ -91,7 +91,7 @@ def sentence(text: str) -> str:
 
 
 def times(count: float) -> str:
-    return counted(count, "time")
+    return {1: "once", 2: "twice"}.get(int(count)) or counted(count, "time")
 
 
 def lowered(text: str) -> str:

@@ -8,6 +8,7 @@ from generator.config.schema import Cost
 from generator.datasets.class_chances import CHEAPEST, LIKELIEST
 from generator.datasets.dataset import Dataset
 from generator.evaluation.costs import Costs
+from generator.evaluation.evaluator import retuned
 from generator.evaluation.policies import Rule
 from generator.wording.formats import exact, named, sentence
 from generator.wording.words import Words
@@ -33,6 +34,8 @@ class Names:
             return "your judgement"
         if name in (CHEAPEST, LIKELIEST) and "probabilities" in dataset.columns:
             return "the cheapest answer" if name == CHEAPEST else "the likeliest class"
+        if (old := self.retuned_of(name)) is not None:
+            return f"{named(old)} retuned"
         if name in self.running and with_threshold:
             return f"{self.who(name, False)} at {exact(self.running[name])}"
         if name in dataset.scales and len(dataset.scales) == 1:
@@ -49,6 +52,9 @@ class Names:
             "at_random": "raising alarms at random within the limit",
             "amount_alone": "going by the amount alone",
         }[name]
+
+    def retuned_of(self, name: str) -> str | None:
+        return next((old for old in self.running if retuned(old) == name), None)
 
     def label(self, name: str) -> str:
         """The same, as the heading of a row."""
@@ -67,13 +73,27 @@ class Names:
         if rule.threshold is not None and self.words.is_personal and measure == "probability":
             chance = self.shorten(rule.threshold, name)
             return self.prepare_at(name, *(f"{exact(100 * each)}%" for each in (chance, 1 - chance)))
+        column = named(self.retuned_of(name) or name)
+        if rule.threshold is not None and self.is_turned(name):
+            # The reader applies it to the column as it stands in the file.
+            shortest = self.shorten(rule.threshold, name)
+            own = exact(0 - shortest) if measure == "score" else self._as_written(1 - shortest, name)
+            return f"say {yes} when {column} is {own} or less"
         if rule.threshold is not None:
-            return f"say {yes} when the {measure} is {self.threshold(rule.threshold, name)} or more"
+            what = column if self.dataset.log and name in self.dataset.log.expected else f"the {measure}"
+            return f"say {yes} when {what} is {self.threshold(rule.threshold, name)} or more"
         if rule.kind == "per_row":
             miss, false_yes = self.price("miss", costs), self.price("false_yes", costs)
-            return f"say {yes} when the probability is at least {false_yes} ÷ ({false_yes} + {miss})"
+            score = f"1 − {column}" if self.is_turned(name) else "the probability"
+            side = self._cost.side("miss")
+            but = ", and a miss costs more than a catch" if side.columns and side.has_right_price and side.wrong else ""
+            return f"say {yes} when {score} is at least {false_yes} ÷ ({false_yes} + {miss}){but}"
         sentences = {"answers": "take its answers as given", "always": f"always say {yes}", "never": f"never say {yes}"}
         return sentences[rule.kind]
+
+    def _as_written(self, chance: float, name: str) -> str:
+        is_percent = self.dataset.log and self.dataset.log.notations[name].is_percent
+        return f"{exact(100 * chance)}%" if is_percent else exact(chance)
 
     def prepare_at(self, name: str, chance: str, opposite: str) -> str:
         """A threshold, in terms of the chances that the reader types."""
@@ -99,7 +119,10 @@ class Names:
             return ""
         if not side.has_right_price:
             return self.stated(side.wrong, 1)
-        return f"({self.stated(side.wrong, side.wrong_times)} − {self.stated(side.right, side.right_times)})"
+        wrong = self.stated(side.wrong, side.wrong_times)
+        is_gain = side.right_times < 0 if isinstance(side.right, str) else side.right_number < 0
+        right = self.stated(side.right, -side.right_times if is_gain else side.right_times)
+        return right if is_gain and not side.wrong else f"({wrong} {'+' if is_gain else '−'} {right})"
 
     def stated(self, price: float | str, times: float) -> str:
         """One of the four prices, as the config gives it."""

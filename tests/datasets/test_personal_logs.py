@@ -55,16 +55,18 @@ def test_what_a_chance_has_meant_is_told_in_the_terms_in_which_it_was_typed():
     assert headings(table) == ["20%", "60%", "80%", "90%"]
     groups = [on_time[chance == each] for each in (0.2, 0.6, 0.8, 0.9)]
     assert_column(table, "came true", [(each.sum(), len(each)) for each in groups])
-    assert_column(table, "Bill", [groups[0].sum(), groups[1].sum(), 3 * (~groups[2]).sum(), 3 * (~groups[3]).sum()])
     assert figure.title == f"Your “80%” has really meant {groups[2].mean():.0%}"
-    assert "At your prices, prepare for “late” when you give “on time” 75% or less." in prose(figure)
-    assert "going by your record, always prepare for “late”" in prose(figure)
+    assert "the real chance of “late” is 25%, but yours have been off. If you do go by your chances" in prose(figure)
+    figure = on_page("chances", evaluate(log, threshold="break-even", **LATE))
+    bills = [groups[0].sum(), groups[1].sum(), 3 * (~groups[2]).sum(), 3 * (~groups[3]).sum()]
+    assert_column(tables(figure)[0], "Bill", bills)
+    assert "prepare for “late” when you give “on time” 75% or less." in prose(figure)
 
 
 def test_honest_chances_get_the_break_even_chance_alone():
     log, _, _ = diary(rows=200)
     figure = on_page("chances", evaluate(log, personal=True, miss=4))
-    assert prose(figure) == "At your prices, prepare for “yes” when you give it 20% or more."
+    assert prose(figure) == "If you do go by your chances, then at your prices, prepare for “yes” when you give it 20% or more."
     assert "so far" in figure.title
 
 
@@ -164,3 +166,28 @@ def test_headers_that_do_not_say_which_number_came_true_are_asked_about(cli):
     write("trips.csv", "a,b\n30,45\n50,41\n20,22\n")
     first, second = offered(cli("report", "trips.csv", "--at-least", 40, "--json"))
     assert [cells(chosen(cli(*each).json)) for each in (first, second)] == [(1, 1, 0, 1), (1, 0, 1, 1)]
+
+
+def test_a_threshold_under_below_is_in_the_unit_of_the_numbers():
+    log = commute(rows=200)
+    report = evaluate(log, below=40, threshold=33)
+    assert cells(chosen(report.results)) == tuple(confusion_matrix(log.taken < 40, log.expected <= 33).ravel())
+    assert "Say under 40 when “expected” is 33 or less" in text_of(report.html, "decision")
+    assert report.decide([33, 34]).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("spelled", ["{} min".format, "{}mins".format, lambda each: f"{each // 60}:{each % 60:02}"])
+def test_numbers_may_carry_their_unit(spelled):
+    log = commute() + 20
+    expected = cells(chosen(evaluate(log, at_least=60).results))
+    assert cells(chosen(evaluate(log.map(spelled), at_least=60).results)) == expected
+
+
+def test_two_units_are_refused():
+    with pytest.raises(InputError, match='mix the units "h", "min"'):
+        evaluate({"expected": ["30 min", "50 min"], "taken": ["45 min", "1 h"]}, at_least=40)
+
+
+def test_decide_reads_guesses_as_the_log_does():
+    report = evaluate(diary(rows=300)[0], **LATE)
+    assert report.decide(["yes", "no", "late", "80%", "70%"]).tolist() == [False, True, True, False, True]

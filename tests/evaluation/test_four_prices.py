@@ -67,7 +67,7 @@ def test_each_case_gets_the_answer_with_the_lower_expected_whole_bill(prices):
 
 def elsewhere(rule, log):
     """The rule of results.json, applied as the manual says, with nothing of the product."""
-    score = rule["score"]["times"] * log[rule["use"]] + rule["score"]["plus"]
+    score = rule["score"]["times"] * log[rule["column"]] + rule["score"]["plus"]
     if rule["kind"] == "threshold":
         return score >= rule["threshold"] - 1e-12
     miss, false_yes = (
@@ -166,6 +166,40 @@ def test_the_predictor_in_use_is_scored_at_its_real_threshold_and_retuning_is_sh
     assert at_final * 0.99 < retuning["bill"] < at_final * 1.03
     assert figure.stands_out
     assert_says(figure.cost, old - retuning["bill"], old - new)
+    fixed = evaluate(log, predicted=["new", "old"], against="old", threshold={"old": 0.5, "new": 0.2}, miss=5).results
+    assert (list(fixed["predictors"]), fixed["analyses"]["retuning"]["bill_as_it_runs"]) == (["new", "old"], old)
+
+
+def test_retuning_is_advised_where_that_is_cheaper_than_switching():
+    log = two_models()
+    report = evaluate(log, predicted=["new", "old"], against="new", threshold={"new": 0.7}, miss=5)
+    results = report.results
+    assert (results["verdict_in_use"]["predictor"], results["verdict_in_use"]["outcome"]) == ("old", "better")
+    assert "keep “new”, but retune it" in text_of(report.html, "decision")
+    assert (report.decide(log.new) == (log.new >= 1 / 6)).all()
+    assert (elsewhere(results["rule"], log) == (log.new >= 1 / 6)).all()
+
+
+def test_a_rule_is_worded_for_the_column_as_it_stands():
+    log = invented(2000)
+    for safe, keys, told in (
+        (1 - log.probability, {}, "0.8 or less"),
+        ((100 - 100 * log.probability).round(1), {"scale": "percent"}, "80% or less"),
+        (5 - (5 * log.probability).round(), {"scale": "score", "threshold": -3.5}, "3.5 or less"),
+    ):
+        data = {"actual": log.actual, "safe": safe}
+        report = evaluate(data, predicted="safe", scores_mean="opposite", miss=4, **keys)
+        assert f"Say yes when “safe” is {told}" in text_of(report.html, "thresholds")
+
+
+def test_decide_needs_the_answers_beside_a_confidence():
+    log = invented(2000)
+    data = pd.DataFrame({"actual": log.actual, "said": log.probability > 0.5})
+    data["sure"] = np.maximum(log.probability, 1 - log.probability)
+    report = evaluate(data, predicted=["said", "sure"], scores_mean="answer", miss=4)
+    assert (report.decide(data.sure, answers=data.said) == (log.probability >= 0.2)).all()
+    with pytest.raises(InputError, match="as answers="):
+        report.decide(data.sure)
 
 
 def test_a_predictor_in_use_is_never_retuned_in_silence():

@@ -137,3 +137,16 @@ def test_noise_is_not_called_better_for_going_as_far_as_the_limit_allows(limit, 
     expected = miss * log.actual.sum() * (1 - share) + (~log.actual).sum() * share
     assert results["controls"]["at_random"]["cost"]["value"] == pytest.approx(expected, abs=miss)
     assert evaluate(log, limit=limit, miss=miss).results["verdict"]["outcome"] == "better"
+
+
+def test_listed_thresholds_that_cannot_keep_the_limit_are_refused():
+    keys = {"limit": {"min_recall": 0.9}, "miss": 2}
+    assert chosen(evaluate(invented(), thresholds=[0.02, 0.3, 0.5], **keys).results)["threshold"] == 0.02
+    with pytest.raises(InputError, match="none of the `thresholds`"):
+        evaluate(invented(), thresholds=[0.3, 0.5], **keys)
+
+
+def test_a_threshold_per_row_stays_while_it_is_within_the_limit():
+    log = invented().assign(amount=np.random.default_rng(0).lognormal(1.5, 0.7, 3000))
+    loose, tight = (evaluate(log, miss="amount", limit={"max_alarm_share": share}).results for share in (0.9, 0.1))
+    assert (chosen(loose)["rule"], loose["limit"]["costs"], chosen(tight)["rule"]) == ("per_row", 0, "threshold")

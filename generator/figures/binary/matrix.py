@@ -39,8 +39,8 @@ def matrix(study: Scored, words: Words, evaluation: Evaluation | None = None) ->
 
 def _even_perfect(words: Words, perfect: float) -> str:
     if perfect < 0:
-        return f"Perfect answers would gain {words.money(-perfect)}"
-    return f"Even perfect answers would cost {words.money(perfect)}"
+        return f"With no mistakes you would gain {words.money(-perfect)}"
+    return f"With no mistakes you would still pay {words.money(perfect)}"
 
 
 def matrix_with_blanks(study: Scored, evaluation: Evaluation) -> Figure:
@@ -94,7 +94,7 @@ def found(counts: Matrix, words: Words, who: str = "") -> str:
     if counts.yeses == 1:
         share = f"{'found' if counts.tp else 'missed'} the one"
     elif not counts.fn:
-        share = f"found all {number(counts.yeses)}"
+        share = "found both" if counts.yeses == 2 else f"found all {number(counts.yeses)}"
     return f"{who} {share} that turned out {words.yes}, with {alarms}"
 
 
@@ -131,6 +131,8 @@ def bill_line(counts: Matrix, false_bill: float, miss_bill: float, words: Words)
         return f"No mistakes, so the bill is {words.money(0)}."
     priced = sentence(mistakes_priced(counts, false_bill, miss_bill, words))
     total = f"{priced}: {words.money(false_bill + miss_bill)} in all."
+    if miss_bill < 0:
+        return f"{total} The misses gained, since catching them would have cost more."
     if miss_bill == false_bill or not (counts.fp and counts.fn):
         return total
     return f"{total} {'Misses' if miss_bill > false_bill else 'False alarms'} make most of the bill."

@@ -26,7 +26,7 @@ def limit(study: Scored, words: Words) -> Figure | None:
         text += f" {sentence(joined(out))} would break the limit, and so {'are' if out[1:] else 'is'} no rival."
     cost = f"The limit costs nothing here: without it, the bill would be the same {words.money(evaluation.bill(name))}."
     if name in evaluation.ruled_out:
-        cost = f"Its rule is fixed, so the limit could not move it. It costs {words.money(evaluation.bill(name))}."
+        cost = f"Its rule is fixed, so the limit could not move it. Its bill is {words.money(evaluation.bill(name))}."
     elif found.costs:
         change = f"adds {words.money.ranged(found.extra_bill)} to" if found.costs > 0 else ""
         change = change or f"happened to take {words.money.ranged(found.extra_bill.negated())} off"

@@ -11,7 +11,7 @@ from generator.figures.binary.matrix import matrix, matrix_with_blanks
 from generator.figures.common.decision import compared, decision, decision_with_blanks
 from generator.figures.figure import Control, PriceField, Stop, TypedPrices
 from generator.pipeline.study import Scored
-from generator.wording.formats import exact, sentence
+from generator.wording.formats import exact, named, sentence
 from generator.wording.words import Words
 
 # Where the advice changes more often than this, it flickers around a tie, and the stops describe it well enough.
@@ -82,6 +82,8 @@ def _rule(study: Scored, at: AnyPrice, name: str) -> str:
     if rule.method == "break-even" and rule.threshold is not None:
         if study.words.is_personal:
             return f"{sentence(study.names.prepare_at(name, 'about ⟦chance⟧%', 'about ⟦opposite⟧%'))}."
+        if study.names.is_turned(name):
+            return f"Say {study.words.yes} when {named(name)} is at most about ⟦opposite⟧%."
         # As a formula, so that one sentence is exact at every price.
         price = exact(at.costs.false_yes)
         return f"Say {study.words.yes} when the probability is at least {price} ÷ ({price} + ⟦at⟧), about ⟦even⟧."

@@ -15,15 +15,20 @@ def flip(study: Scored, words: Words) -> Figure | None:
     found, use = study.price_map, study.evaluation.decision.use
     assert found
     others = {"half": (0.5, found.use_at_half), "twice": (2, found.use_at_double)}
-    if not (changes := {how: change for how, change in others.items() if change[1] != use}):
-        return None
-    body, costs = [], []
-    for factor, name in changes.values():
+    changes, body, costs = [], [], []
+    for how, (factor, name) in others.items():
         there = study.evaluator.at(study.costs.with_miss(study.costs.miss * factor))
-        price, bills = study.names.price("miss", there.costs), [words.money(there.bill(each)) for each in (name, use)]
+        # A change that no bill bears out rests on mistakes that have not happened, and is no finding.
+        if there.bill(name) >= there.bill(use):
+            continue
+        changes.append(how)
+        price = study.names.price("miss", there.costs) + study.names.beyond("miss")
+        bills = [words.money(there.bill(each)) for each in (name, use)]
         body.append(Text(f"If a miss costs {price}, the best bet is to {course(study.names, there, name)}."))
         cheaper, advised = study.names.who(name), study.names.who(use)
         costs.append(f"With a miss at {price}, the bill is {bills[0]} for {cheaper} and {bills[1]} for {advised}.")
+    if not changes:
+        return None
     title = f"The advice changes if a miss costs {' or '.join(changes)} as much"
     return Figure("price-flip", title, body, " ".join(costs), stands_out=True)
 
@@ -41,10 +46,14 @@ def price_map(study: Scored, words: Words) -> Figure:
     rows: list[Row] = [[_prices(study, part), *_advice(study, part[0])] for part in parts]
     own = next(stop for stop in found.stops if stop.costs == study.costs)
     holds = next(run for run in runs if own in run)
-    span = "at every price tried" if len(runs) == 1 else f"when a miss costs {_prices(study, holds)}"
+    span = (
+        "at every price tried"
+        if len(runs) == 1
+        else f"when a miss costs {_prices(study, holds)}{study.names.beyond('miss')}"
+    )
     intro = "Unsure what a miss costs? This is the cheapest rule at each price, "
     intro += f"on the same {words.cases(study.cases.size)}."
-    if len(evaluation.predictors) - bool(evaluation.in_use) > 1:
+    if len(evaluation.challengers) > 1:
         intro += " Of the new predictors, only the one picked at that price takes part."
     if found.crossings and study.costs.false_yes:
         low, high = (words.money(ratio * study.costs.false_yes) for ratio in found.crossings)
@@ -54,7 +63,9 @@ def price_map(study: Scored, words: Words) -> Figure:
             f"and beats {study.names.who('always_yes')} as long as a miss costs under {high}."
         )
     marked = [index for index, part in enumerate(parts) if own in part]
-    table = Table(["A miss costs", "Cheapest rule", "Saving over no model"], rows, "bars", marked)
+    table = Table(
+        [f"A miss costs{study.names.beyond('miss')}", "Cheapest rule", "Saving over no model"], rows, "bars", marked
+    )
     half, double = (
         words.money(loss) if loss > 1e-9 else "nothing" for loss in (found.regret_at_half, found.regret_at_double)
     )

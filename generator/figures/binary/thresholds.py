@@ -9,7 +9,7 @@ from generator.figures.binary.matrix import bill_line, found, worded_matrix
 from generator.figures.chart import Axis, Chart, Dot, Line, axis
 from generator.figures.figure import Block, Cell, Control, Figure, Folded, Missing, Row, Stop, Table, Text, WordedMatrix
 from generator.pipeline.study import Scored
-from generator.wording.formats import lowered, number, percent, sentence
+from generator.wording.formats import lowered, named, number, percent, sentence
 from generator.wording.words import Words
 
 _METHODS = {
@@ -43,6 +43,8 @@ def cost_by_threshold(study: Scored, words: Words) -> Figure | Missing:
         why = f"Each {words.row} has its own break-even point, from its own amount. "
         why += "The chart shows what one threshold for all would cost."
     text = f"At or above the threshold, it says {words.yes}. A lower one misses less and raises more false alarms."
+    if study.names.is_turned(name):
+        text += f" The thresholds below are of {'0' if study.scale == 'score' else '1'} − {named(name)}."
     body: list[Block] = [Text(f"{text} {why}"), _chart(study, words, sweep), _table(study, words, sweep)]
     line = f"The chosen rule costs {words.money(own)} on these {words.cases(study.folds.choosing.size)}"
     if (cheapest := sweep.cheapest).bill < own * (1 - 1e-9):
@@ -63,7 +65,7 @@ def cost_by_threshold(study: Scored, words: Words) -> Figure | Missing:
         )
     body.append(Text(_stability(study, words, sweep), "note"))
     title = sentence(study.names.rule(rule, name, study.costs))
-    if sweep.swapped:
+    if sweep.swapped and not study.settings.limit:
         other = min(sweep.swapped[::-1], key=lambda at: at.bill)
         label, bill = _label(study, other.threshold), words.money(other.bill)
         line += f" With the prices the other way round, {label} is cheapest, at {bill}."

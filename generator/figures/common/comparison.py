@@ -20,13 +20,13 @@ def comparison(study: Scored, words: Words) -> Figure:
     tied = [name for name in names if evaluation.bill(name) == evaluation.bill(cheapest)]
     title = f"{len(tied)} rules share the lowest bill" if tied[1:] else f"{sentence(who(cheapest))} has the lowest bill"
     title += " within the limit" if evaluation.ruled_out else ""
-    if cheapest in evaluation.predictors and cheapest != evaluation.in_use and chosen not in tied:
+    if cheapest in evaluation.challengers and chosen not in tied:
         title += f" here, but {who(chosen)} was picked beforehand"
     body: list[Block] = [
         Text(f"Every rule was scored on the same {words.cases(study.cases.size)}, and is shown with its 95% range."),
         bills_table(study, evaluation, chosen),
     ]
-    if len(evaluation.predictors) - bool(evaluation.in_use) > 1:
+    if len(evaluation.challengers) > 1:
         where = f"on these same {words.rows}, and the verdict allows for that"
         if study.evaluator.given:
             where = (

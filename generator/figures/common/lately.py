@@ -2,10 +2,10 @@
 
 from generator.figures.common.decision import how_sure
 from generator.figures.common.two_bills import bill_bars
-from generator.figures.figure import Block, Figure, Table, Text
+from generator.figures.figure import Block, Figure, Missing, Table, Text
 from generator.pipeline.study import Scored
 from generator.wording.advice import course
-from generator.wording.formats import sentence
+from generator.wording.formats import counted, sentence
 from generator.wording.words import Words, moment
 
 
@@ -13,7 +13,9 @@ def stopped_paying(study: Scored, words: Words) -> Figure | None:
     return _figure(study, words) if study.has_stopped_paying else None
 
 
-def lately(study: Scored, words: Words) -> Figure | None:
+def lately(study: Scored, words: Words) -> Figure | Missing | None:
+    if study.lately is None and (days := getattr(study.dataset.config, "recent", None)):
+        return Missing(f"The last {counted(days, 'day')} hold too few scored {words.rows} to be judged on their own.")
     return _figure(study, words) if study.lately and not study.has_stopped_paying else None
 
 
@@ -32,7 +34,10 @@ def for_now(study: Scored) -> str:
     recent = study.lately.recent
     if recent.decision.use == study.lately.predictor:
         return "Find out what changed. Until then it is hardly better than no model."
-    return f"Find out what changed. Until then, {course(study.names, recent, recent.decision.use)}."
+    use, rule = recent.decision.use, recent[recent.decision.use].rule
+    has_new_rule = use in recent.predictors and use != recent.in_use and rule.kind not in ("answers", "cheapest")
+    how = f": {study.names.rule(rule, use, study.costs)}" if has_new_rule else ""
+    return f"Find out what changed. Until then, {course(study.names, recent, use)}{how}."
 
 
 def _figure(study: Scored, words: Words) -> Figure:

@@ -41,6 +41,8 @@ def against(study: Scored, words: Words, evaluation: Evaluation | None = None) -
     if found is None:
         return None
     story = f"Both were scored on the same {words.cases(study.cases.size)}."
+    if found.against in evaluation.ruled_out:
+        story += " The one in use breaks the limit, and so is no choice, whatever it costs."
     body: list[Block] = [Text(story), _bills(study, evaluation, found)]
     cost = f"Against the one in use, {study.names.who(found.predictor)} {words.money.saved(found.saving)}."
     return Figure("against", against_finding(study, found), body, cost, found.outcome)

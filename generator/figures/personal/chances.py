@@ -1,7 +1,5 @@
 """What your "80%" has really meant, and from which chance on to prepare."""
 
-from dataclasses import replace
-
 from generator.evaluation.analyses.personal import Said
 from generator.figures.cells import metric_cell
 from generator.figures.figure import Block, Cell, Figure, Row, Table, Text
@@ -38,14 +36,10 @@ def _label(said: Said) -> str:
 def _when_to_prepare(study: LogStudy, words: Words) -> str:
     rule = study.evaluation.best.rule
     how = study.names.rule(rule, study.chosen, study.costs)
-    text = f"Your own rule is to {how}." if rule.method == "fixed" else f"At your prices, {how}."
-    if (better := study.rule_by_record) is None or better.cutoff is None or better == rule:
-        return text
-    # A threshold means more as a chance that the reader has really given.
-    given = study.with_chances.cases.predictions[study.chosen]
-    flagged = given[given >= better.cutoff]
-    if len(flagged) in (0, len(given)):
-        how = f"{'always' if len(flagged) else 'never'} prepare for {named(words.yes)}"
-    else:
-        how = study.names.rule(replace(better, threshold=float(flagged.min())), study.chosen, study.costs)
-    return f"{text} But your chances have been off: going by your record, {how}."
+    if rule.method == "fixed":
+        return f"Your own rule is to {how}."
+    opening = "At your prices" if study.advised == study.chosen else "If you do go by your chances, then at your prices"
+    if rule.method == "break-even" or study.cases.stake is not None:
+        return f"{opening}, {how}."
+    even = f"Preparing pays once the real chance of {named(words.yes)} is {percent(study.costs.break_even)}"
+    return f"{even}, but yours have been off. {opening}, {how}."

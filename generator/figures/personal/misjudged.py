@@ -2,7 +2,7 @@
 
 from generator.figures.figure import Figure, Text
 from generator.pipeline.log import LogStudy
-from generator.wording.formats import number, sentence, times
+from generator.wording.formats import joined, number, sentence, times
 from generator.wording.words import Words
 
 
@@ -12,7 +12,11 @@ def misjudged(study: LogStudy, words: Words) -> Figure | None:
     usual, whose = found.usual_error, "your guesses" if words.is_personal else "the predictions"
     size, side = (usual, "low") if usual.number >= 0 else (usual.negated(), "high")
     title = f"{sentence(whose)} are typically off by {number(found.usual_size)}, with no clear lean either way"
-    text = f"They were too low {times(found.too_low)} and too high {times(found.too_high)}."
+    sides = {"low": found.too_low, "high": found.too_high}
+    counts = [f"too {each} {times(count)}" if count else f"never too {each}" for each, count in sides.items()]
+    text = f"They were {joined(counts)}."
+    if usual.low is None:
+        title = f"So far {whose} are typically off by {number(found.usual_size)}"
     if size.above_zero:
         title = f"{sentence(whose)} tend to be {number(size.number)} too {side}"
     if size.low is not None and size.high is not None and size.number:
