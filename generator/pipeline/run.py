@@ -94,10 +94,7 @@ def _with_retuned(dataset: Dataset, settings: RuleSettings) -> Dataset:
     name, log = settings.in_use, dataset.log
     if not (name and log and isinstance(settings.own.get(name), float) and dataset.scales[name] != "answers"):
         return dataset
-    if (
-        all(isinstance(settings.threshold_of(each), float) for each in dataset.scales)
-        or dataset.cases.pooled
-    ):
+    if all(isinstance(settings.threshold_of(each), float) for each in dataset.scales) or dataset.cases.pooled:
         return dataset
 
     def doubled(by_name: dict[str, T]) -> dict[str, T]:

@@ -6,11 +6,14 @@ import subprocess
 import sys
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from subprocess import DEVNULL, PIPE
 from typing import Any
 
 from generator.publishing.failures import InternalFailure
+
+_CHARTS_KEPT = 256
 
 
 class ChartEngine:
@@ -19,6 +22,8 @@ class ChartEngine:
         command = [sys.executable, "-P", str(Path(__file__).with_name("engine_worker.py"))]
         self._process = subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=DEVNULL, text=True)
         self._queue = ThreadPoolExecutor(1)
+        # Under `serve`, most edits leave most charts as they were.
+        self._drawn = lru_cache(_CHARTS_KEPT)(self._exchange)
         atexit.register(self.stop)
 
     @property
@@ -26,7 +31,7 @@ class ChartEngine:
         return self._process.poll() is None
 
     def draw(self, specification: dict[str, Any]) -> Future[str]:
-        return self._queue.submit(self._exchange, json.dumps(specification, allow_nan=False))
+        return self._queue.submit(self._drawn, json.dumps(specification, allow_nan=False))
 
     def stop(self) -> None:
         self._process.kill()

@@ -20,6 +20,7 @@ from generator.figures.quotes import quotes
 from generator.figures.series.entity_pages import EntityPage, entity_pages
 from generator.pipeline.results import as_json, results
 from generator.pipeline.study import Scored, Study
+from generator.publishing.compiled import chart_shape
 from generator.publishing.engine import engine
 from generator.publishing.plain_svg import plain_svg
 from generator.publishing.rendered import FROM_THE_ROOT, RenderedDataset, RenderedEntity, Section
@@ -107,7 +108,8 @@ class _Fragments:
         self.markdown: dict[str, str] = {}
 
     def send_charts(self, figure: Figure) -> None:
-        self._drawn |= {id(chart): engine().draw(specification(chart)) for chart in _charts(figure.body)}
+        for chart in _charts(figure.body):
+            self._drawn[id(chart)] = engine().draw(specification(chart, chart_shape(chart.x.scale, chart.y.scale)))
 
     def add_section(self, name: str, items: list[catalogue.Item]) -> Section:
         missing = [item for item in items if isinstance(item, Missing)]

@@ -12,6 +12,7 @@ import jinja2
 from markupsafe import Markup
 
 from generator.errors import InputError
+from generator.publishing.compiled import template_cache
 from generator.publishing.look import Look, Picture
 
 _PACKAGE = Path(__file__).resolve().parent.parent
@@ -36,6 +37,7 @@ class Theme:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=None if overrides and overrides.is_dir() else template_cache(),
         )
         self._environment.filters |= {"md": markdown_text, "url": quote, "unbroken": unbroken}
         self._environment.globals["asset"] = lambda name: Markup(self.asset(name))

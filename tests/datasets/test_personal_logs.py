@@ -66,7 +66,10 @@ def test_what_a_chance_has_meant_is_told_in_the_terms_in_which_it_was_typed():
 def test_honest_chances_get_the_break_even_chance_alone():
     log, _, _ = diary(rows=200)
     figure = on_page("chances", evaluate(log, personal=True, miss=4))
-    assert prose(figure) == "If you do go by your chances, then at your prices, prepare for “yes” when you give it 20% or more."
+    assert (
+        prose(figure)
+        == "If you do go by your chances, then at your prices, prepare for “yes” when you give it 20% or more."
+    )
     assert "so far" in figure.title
 
 

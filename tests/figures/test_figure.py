@@ -9,6 +9,7 @@ from generator.figures.binary.curves import roc
 from generator.figures.binary.scores import scores_by_outcome
 from generator.figures.drawing import specification
 from generator.figures.figure import Figure
+from generator.publishing.compiled import chart_shape
 
 
 def test_a_figure_cannot_be_made_without_its_cost():
@@ -19,4 +20,6 @@ def test_a_figure_cannot_be_made_without_its_cost():
 def test_charts_are_valid_vega_lite():
     study = evaluate(invented_log()).study
     for figure in (roc(study, study.words), scores_by_outcome(study, study.words)):
-        assert len(alt.LayerChart.from_dict(specification(figure.body[1]), validate=True).layer[0].layer) >= 3
+        chart = figure.body[1]
+        whole = specification(chart, chart_shape(chart.x.scale, chart.y.scale))
+        assert len(alt.LayerChart.from_dict(whole, validate=True).layer[0].layer) >= 3
