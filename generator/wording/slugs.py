@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Iterable
 from itertools import chain, count
 
-# The dataset's own pages, and the names that Windows keeps for its devices.
-_TAKEN = re.compile(r"index|workings|model-card|con|prn|aux|nul|(com|lpt)\d")
+from generator.file_names import fits_windows
+
+_OWN_PAGES = ("index", "workings", "model-card")
 # At four bytes each, these letters still fit a folder's name.
 _MOST_LETTERS = 50
 
@@ -17,9 +18,13 @@ def slugs(names: Iterable[str]) -> dict[str, str]:
     wanted, given = set(plain.values()), dict[str, str]()
     for name, own in plain.items():
         numbered = (slug for number in count(2) if (slug := f"{own}-{number}") not in wanted)
-        free = (slug for slug in chain([own], numbered) if slug not in given and not _TAKEN.fullmatch(slug))
+        free = (slug for slug in chain([own], numbered) if slug not in given and _is_usable(slug))
         given[next(free)] = name
     return {name: slug for slug, name in given.items()}
+
+
+def _is_usable(slug: str) -> bool:
+    return slug not in _OWN_PAGES and fits_windows(slug)
 
 
 def _slug(name: str) -> str:

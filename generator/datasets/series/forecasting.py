@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from generator.cases import Cases, Flags, Floats, Folds, Round
+from generator.cases import Cases, Flags, Floats, Folds, Level, Round
 from generator.config.schema import Model
 from generator.datasets.fitting import Fit
 from generator.datasets.series.extras import extra_of
-from generator.datasets.series.questions import Level, Questions
+from generator.datasets.series.questions import Questions
 from generator.evaluation.analyses.replay import BEST_SO_FAR, best_so_far
 
 # The longer the past, the less one more period adds to it. So the wait between two steps grows by a period for every

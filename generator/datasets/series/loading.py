@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from generator.cases import Codes, Flags, Folds
+from generator.cases import Codes, Flags, Folds, Level
 from generator.config.schema import Model, SeriesConfig
 from generator.datasets.dataset import Dataset, SeriesFacts
 from generator.datasets.model_settings import describe
@@ -16,7 +16,7 @@ from generator.datasets.series.known_headers import header_key
 from generator.datasets.series.panel import Panel, make_panel
 from generator.datasets.series.projections import vintage
 from generator.datasets.series.publishers import WORLD_BANK
-from generator.datasets.series.questions import Level, Questions
+from generator.datasets.series.questions import Questions
 from generator.datasets.series.shapes import Observations, read_observations
 from generator.errors import InputError, quoted
 from generator.evaluation.analyses.replay import BEST_SO_FAR

@@ -6,22 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from generator.cases import Cases, Codes, Flags, Floats
+from generator.cases import Cases, Codes, Flags, Floats, Level
 from generator.datasets.series.panel import Panel
 
 # A shock lasts for several periods. Few blocks are long ones, so that most of a shock falls within one of them.
 _MOST_BLOCKS = 10
 # The latest periods among which the present is looked for.
 _RECENT = 5
-
-
-@dataclass(frozen=True)
-class Level:
-    value: float
-    below: bool = False
-
-    def is_met(self, values: Floats) -> Flags:
-        return values < self.value if self.below else values >= self.value
 
 
 @dataclass(frozen=True, eq=False)
