@@ -6,8 +6,9 @@ import narwhals as nw
 import numpy as np
 
 from generator.cases import CHOOSING, NEITHER, SCORED, CutBy
-from generator.counting.frames import CASES, ROW, Frame, among, show_progress
+from generator.counting.frames import CASES, ROW, Frame, among
 from generator.counting.needs import Config
+from generator.counting.progress import show_progress
 from generator.counting.survey import Survey
 from generator.errors import InputError
 from generator.reading.dates import read_date

@@ -12,7 +12,8 @@ from generator.cases import SCORED, Cases
 from generator.counting.bins import Ruler
 from generator.counting.cells import PLANNED_CELLS, Counter, floats
 from generator.counting.cut import BUNDLES
-from generator.counting.frames import Frame, among, show_progress
+from generator.counting.frames import Frame, among
+from generator.counting.progress import show_progress
 from generator.counting.survey import changed
 from generator.datasets.dataset import Dataset, Recount
 from generator.datasets.slice_columns import SliceColumn, read_slice

@@ -9,8 +9,10 @@ import glob
 import os
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -22,9 +24,10 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from generator.counting.frames import DUCKDB, ROW, Frame, Uncountable, show_progress
+from generator.counting.frames import DUCKDB, ROW, Frame, Uncountable
 from generator.counting.needs import Config, Kind, Needs
 from generator.counting.pieces import pieces
+from generator.counting.progress import show_percent, show_progress
 from generator.datasets.sources import Files
 from generator.errors import InputError, quoted
 from generator.reading.account import ROWS_PER_FILE, Ledger
@@ -64,7 +67,7 @@ class LargeFiles:
             settings: dict[str, Any] = {"threads": threads, "memory_limit": f"{threads * _MEGABYTES_A_THREAD}MB"}
             settings |= {"temp_directory": folder, "autoinstall_known_extensions": False}
             with duckdb.connect(config=settings) as engine:
-                engine.execute("SET enable_progress_bar = false")
+                engine.execute("SET enable_progress_bar = true; SET enable_progress_bar_print = false")
                 if columns := self._plain_columns(kinds):
                     paths = self.files.paths
                     columns.append(f'file_index::BIGINT * {ROWS_PER_FILE} + file_row_number + 1 AS "{ROW}"')
@@ -73,12 +76,9 @@ class LargeFiles:
                     self._rewrite(paths[0], kinds, ledger)
                 listed = ", ".join(_in_quotes(glob.escape(str(path.absolute())), "'") for path in paths)
                 query = f"SELECT {', '.join(columns)} FROM read_parquet([{listed}], hive_partitioning = false)"
+                watched = replace(DUCKDB, collect=partial(_watched, engine))
                 try:
-                    yield Frame(self.files.label, list(kinds), nw.from_native(engine.sql(query)), DUCKDB, ledger)
-                except KeyboardInterrupt:
-                    # Its threads would otherwise finish the query first.
-                    engine.interrupt()
-                    raise
+                    yield Frame(self.files.label, list(kinds), nw.from_native(engine.sql(query)), watched, ledger)
                 except (duckdb.IOException, duckdb.InvalidInputException) as error:
                     raise InputError(f"{self.files.label}: cannot be counted ({error}).") from None
 
@@ -137,6 +137,20 @@ class LargeFiles:
         for place, path in enumerate(self.files.paths):
             for sheet in pieces(replace(self.how, path=path, shown_as=self.files.name_of(place)), size, columns):
                 yield place, with_partitions(sheet, self.files.folders_to(path))
+
+
+def _watched(engine: duckdb.DuckDBPyConnection, relation: duckdb.DuckDBPyRelation) -> pa.Table:
+    """The query runs in another thread. In this one, it would hold up a Ctrl+C until it is nearly done."""
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(relation.to_arrow_table)
+        try:
+            while wait([running], 0.25).not_done:
+                show_percent(max(engine.query_progress(), 0))
+        finally:
+            while not running.done():
+                engine.interrupt()
+                wait([running], 0.05)
+    return running.result()
 
 
 def _is_plain(stored: Any, kind: Kind) -> bool:

@@ -1,6 +1,5 @@
 """One face for DuckDB, Polars and Spark. Narwhals gives nearly all of it, but has no hash and no row numbers."""
 
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,6 +9,7 @@ import narwhals as nw
 import numpy as np
 import pyarrow as pa
 
+from generator.counting.progress import show_progress
 from generator.errors import InputError
 from generator.reading import arrays
 from generator.reading.account import Ledger
@@ -124,12 +124,6 @@ def among(column: nw.Expr, values: Iterable[Any]) -> nw.Expr:
     # DuckDB compares a few values several times faster than it looks them up in a list.
     tests = [column.is_in(known)] if len(known) > _FEW_VALUES else [column == each for each in known]
     return nw.any_horizontal(column.is_null() & (None in wanted), *tests, ignore_nulls=True)
-
-
-def show_progress(line: str) -> None:
-    """One line that the next replaces. Nothing when no one is watching."""
-    if sys.stderr and sys.stderr.isatty():
-        print(f"\r\x1b[K{''.join(filter(str.isprintable, line))[-79:]}", end="", file=sys.stderr, flush=True)
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from typing import Any
 
 from generator.config.schema import AnyConfig, ClassesConfig, LogConfig
 from generator.counting import log
-from generator.counting.frames import Frame, Uncountable, of_engine, show_progress
+from generator.counting.frames import Frame, Uncountable, of_engine
 from generator.counting.needs import Config, Needs, needs_of
+from generator.counting.progress import show_progress
 from generator.datasets import kinds
 from generator.datasets.dataset import Dataset
 from generator.datasets.sources import Files
