@@ -78,6 +78,8 @@ class Pooled:
     """Where unequal rows were counted into cells: what a cell's means cannot tell. Arrays go by a case's origin."""
 
     bins: dict[str, Bins] = field(default_factory=dict)
+    # The same rows in finer bins, by one predictor's scores alone, where crossing it with the rest left few.
+    finer: "dict[str, Cases]" = field(default_factory=dict)
     # The mean square of a cell's stakes, over the square of their mean.
     unevenness: Floats | None = None
     # By metric and predictor, the mean loss of a cell's probabilities.
@@ -178,6 +180,13 @@ class Cases:
     def unevenness(self) -> Floats | float:
         """What multiplies the square of a row's stake, to give the mean square of its cases' stakes."""
         return 1.0 if self.pooled is None or self.pooled.unevenness is None else self.pooled.unevenness[self.origin]
+
+    @property
+    def halves(self) -> Codes:
+        """Where the engine's cut put each cell."""
+        assert self.pooled is not None
+        assert self.pooled.half is not None
+        return self.pooled.half[self.origin]
 
     def bins(self, predictor: str) -> Bins | None:
         return self.pooled.bins.get(predictor) if self.pooled else None

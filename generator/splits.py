@@ -36,7 +36,7 @@ def as_counted(cases: Cases) -> Folds | None:
     """The cut that was made while the rows were counted, if one was."""
     if cases.pooled is None or cases.pooled.half is None:
         return None
-    half = cases.pooled.half[cases.origin]
+    half = cases.halves
     lost = cases.size_of(half == NEITHER)
     return Folds(cases.take(half == CHOOSING), cases.take(half == SCORED), cut_by=cases.pooled.cut_by, lost=lost)
 

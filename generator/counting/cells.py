@@ -23,8 +23,10 @@ from generator.counting.frames import CASES, Frame
 from generator.counting.needs import Config, Needs
 from generator.counting.survey import Survey
 from generator.datasets.dataset import Dataset
+from generator.evaluation.binned import area_slack
 from generator.evaluation.evaluator import AMOUNT_ALONE
 from generator.evaluation.policies import Rule, rounded
+from generator.evaluation.ranking import Ranking
 from generator.reading import arrays
 
 Summed = dict[str, tuple[str, nw.Expr]]
@@ -32,6 +34,7 @@ Summed = dict[str, tuple[str, nw.Expr]]
 PLANNED_CELLS = 1_000_000
 _MISTAKES = {"false_yes": False, "miss": True}
 _ABOVE_ZERO = 1e-280
+_MOST_SLACK = 0.002
 
 
 @dataclass(frozen=True)
@@ -95,40 +98,49 @@ class Counter:
         return next(filter(fits, bins.FINENESS), bins.FINENESS[-1])
 
     def by_score(self) -> Cases:
-        frame, keys = self.frame, {"half": self.cut.half}
-        summed: Summed = {}
         by_row = [*self._probabilities, AMOUNT_ALONE] if self.amounts and self._probabilities else []
-        for place, name in enumerate(self.needs.scores):
-            key = f"bin{place}"
-            frame = self._ruler(name).with_bins(frame, key, self.score(name), self.fineness, self._edges(name))
-            keys[key] = nw.col(key)
-            summed |= {f"{how}{place}": (how, self.score(name)) for how in ("sum", "min", "max")}
-            summed |= {f"{metric}{place}": ("sum", loss) for metric, loss in self._losses(name).items()}
-        keys |= {f"says{place}": self.says_yes(name, Rule("per_row")) for place, name in enumerate(by_row)}
+        keys = {f"says{place}": self.says_yes(name, Rule("per_row")) for place, name in enumerate(by_row)}
         for mistake, amount in self.amounts.items():
             # Blanks and zeros keep cells of their own: they tell whether the amounts were known beforehand.
             size = nw.when(amount != 0).then(amount.abs()).log(2).floor()
             keys |= {f"size_{mistake}": size, f"is_above_{mistake}": amount > 0}
+        table, cases = self._in_bins(self.needs.scores, self.fineness, keys)
+        assert cases.pooled
+        pooled = replace(
+            cases.pooled,
+            per_row={name: floats(table[f"says{place}"]) > 0 for place, name in enumerate(by_row)},
+            prices=self._prices if by_row else None,
+            finer={name: self._in_bins([name], bins.FINENESS[0], {})[1] for name in self._coarse(cases)},
+        )
+        predictions = {name: cases.predictions[name] for name in self.sample.scales}
+        return replace(cases, predictions=predictions, time=self._first_and_last_days(pooled.half), pooled=pooled)
+
+    def _coarse(self, cases: Cases) -> list[str]:
+        """The predictors whose bins leave their ROC area in doubt. Each is worth a pass of its own."""
+        if self.fineness == bins.FINENESS[0] or not cases.rarer:
+            return []
+        return [name for name in self.needs.scores if area_slack(Ranking.of(cases, name)) > _MOST_SLACK]
+
+    def _in_bins(self, names: list[str], fineness: int, keys: dict[str, nw.Expr]) -> tuple[pa.Table, Cases]:
+        frame, keys = self.frame, {"half": self.cut.half} | keys
+        summed: Summed = {}
+        for place, name in enumerate(names):
+            key = f"bin{place}"
+            frame = self._ruler(name).with_bins(frame, key, self.score(name), fineness, self._edges(name))
+            keys[key] = nw.col(key)
+            summed |= {f"{how}{place}": (how, self.score(name)) for how in ("sum", "min", "max")}
+            summed |= {f"{metric}{place}": ("sum", loss) for metric, loss in self._losses(name).items()}
         table, cases = self.count("scores", frame, keys, summed)
         predictions, found = dict(cases.predictions), {}
         losses: dict[tuple[str, str], Floats] = {}
-        for place, name in enumerate(self.needs.scores):
+        for place, name in enumerate(names):
             edges, sums, lows, highs = (floats(table[f"{part}{place}"]) for part in ("bin", "sum", "min", "max"))
             predictions[name], found[name] = bins.pooled(edges, cases.counts, sums, lows, highs)
             losses |= {(metric, name): _mean(table, f"{metric}{place}") for metric in self._losses(name)}
         assert cases.pooled
         half = floats(table["half"]).astype(np.intp)
-        pooled = replace(
-            cases.pooled,
-            bins=found,
-            losses=losses,
-            per_row={name: floats(table[f"says{place}"]) > 0 for place, name in enumerate(by_row)},
-            prices=self._prices if by_row else None,
-            half=half,
-            cut_by=self.cut.by,
-        )
-        predictions = {name: predictions[name] for name in self.sample.scales}
-        return replace(cases, predictions=predictions, time=self._first_and_last_days(half), pooled=pooled)
+        pooled = replace(cases.pooled, bins=found, losses=losses, half=half, cut_by=self.cut.by)
+        return table, replace(cases, predictions=predictions, pooled=pooled)
 
     def count(self, what: str, frame: Frame, keys: dict[str, nw.Expr], summed: Summed) -> tuple[pa.Table, Cases]:
         """By these keys and by outcome, answers and group. The cases have their amounts, and no scores yet."""

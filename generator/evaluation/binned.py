@@ -8,6 +8,7 @@ from generator.cases import Bins
 from generator.evaluation.policies import Rule, shortest_between
 from generator.evaluation.ranking import Ranking
 from generator.evaluation.uncertainty.estimate import Estimate
+from generator.evaluation.uncertainty.tally import Grouping, Tallier
 
 
 def on_an_edge(rule: Rule, bins: Bins | None) -> Rule:
@@ -20,6 +21,18 @@ def on_an_edge(rule: Rule, bins: Bins | None) -> Rule:
     if first == len(bins.means):
         return Rule("never", method=rule.method)
     return replace(rule, threshold=shortest_between(float(bins.highs[first - 1]), float(bins.lows[first])))
+
+
+def finest(ranking: Ranking, grouping: Grouping | None) -> tuple[Ranking, Grouping | None]:
+    """Of the same rows in finer bins, if they were counted so too."""
+    pooled, name = ranking.cases.pooled, ranking.predictor
+    if pooled is None or name not in pooled.finer:
+        return ranking, grouping
+    finer = pooled.finer[name]
+    finer = finer.take(np.isin(finer.halves, ranking.cases.halves))
+    if finer.size != ranking.cases.size:
+        return ranking, grouping
+    return Ranking.of(finer, name), Tallier(finer).grouping
 
 
 def area_slack(ranking: Ranking) -> float:

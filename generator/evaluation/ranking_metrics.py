@@ -21,6 +21,7 @@ _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 def roc_auc(ranking: Ranking, grouping: Grouping | None) -> Estimate:
     """How often does a yes outscore a no? The range is DeLong's (1988), summed by group where rows are grouped."""
+    ranking, grouping = binned.finest(ranking, grouping)
     yes, no = ranking.yes, ranking.no
     if not (yes.size and no.size):
         return Estimate.refused(Why.ONE_OUTCOME)
@@ -47,14 +48,16 @@ def auc_p_value(first: Ranking, second: Ranking, grouping: Grouping | None) -> f
     (area, *own), (other_area, *others) = _influences(first), _influences(second)
     gaps = _by_row(first, *own) - _by_row(second, *others)
     variance = max(float(gaps**2 @ first.cases.counts), grouping.variance(gaps) if grouping else 0)
-    gap = max(abs(area - other_area) - binned.area_slack(first) - binned.area_slack(second), 0)
-    return 2 * NormalDist().cdf(-gap / math.sqrt(variance)) if variance else None
+    # Bins may hide a gap between the areas, or make one.
+    gap = abs(area - other_area) - binned.area_slack(first) - binned.area_slack(second)
+    return 2 * NormalDist().cdf(-gap / math.sqrt(variance)) if variance and gap >= 0 else None
 
 
 def average_precision(ranking: Ranking, grouping: Grouping | None) -> Estimate:
     """The precision at each yes, averaged. The range treats it as a share of the yeses."""
     if not ranking.yes.size:
         return Estimate.refused(Why.NO_YES)
+    ranking, grouping = binned.finest(ranking, grouping)
     corners = ranking.corners
     found, alarms = corners.tp[:-1], (corners.tp + corners.fp)[:-1]
     value = float(-np.diff(corners.tp) @ (found / alarms)) / ranking.yes.size

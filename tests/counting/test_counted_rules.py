@@ -46,6 +46,7 @@ def test_a_learned_threshold_gives_its_counts_at_every_price(notation, planned, 
     for key, metric in (("roc_auc", roc_auc_score), ("average_precision", average_precision_score)):
         found = study.metrics("old")[key]
         assert found.low < metric(actual, scores) < found.high
+        assert found.value == pytest.approx(metric(actual, scores), abs=0.003)
 
 
 def test_the_printed_threshold_and_the_listed_ones_are_exact(monkeypatch):
