@@ -96,6 +96,15 @@ class Pooled:
     groups: int | None = None
     group_size: float | None = None
 
+    def with_twin(self, name: str, twin: str) -> "Pooled":
+        return replace(
+            self,
+            bins=self.bins | {twin: self.bins[name]},
+            finer=self.finer | ({twin: self.finer[name].with_twin(name, twin)} if name in self.finer else {}),
+            losses=self.losses | {(metric, twin): each for (metric, key), each in self.losses.items() if key == name},
+            per_row=self.per_row | ({twin: self.per_row[name]} if name in self.per_row else {}),
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Cases:
@@ -137,6 +146,11 @@ class Cases:
         """These cases with each row standing for `count` of them."""
         kept = count > 0
         return replace(self.take(kept), count=None if self.count is None else count[kept])
+
+    def with_twin(self, name: str, twin: str) -> "Cases":
+        """With one predictor's scores under a second name too."""
+        predictions = self.predictions | {twin: self.predictions[name]}
+        return replace(self, predictions=predictions, pooled=self.pooled and self.pooled.with_twin(name, twin))
 
     def written_out(self) -> "Cases":
         """One row for each case."""

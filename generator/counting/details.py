@@ -18,7 +18,7 @@ from generator.counting.survey import changed
 from generator.datasets.dataset import Dataset, Recount
 from generator.datasets.slice_columns import SliceColumn, read_slice
 from generator.evaluation.analyses.mistakes import DEAREST
-from generator.evaluation.evaluator import AMOUNT_ALONE, AT_RANDOM, Evaluation
+from generator.evaluation.evaluator import AMOUNT_ALONE, AT_RANDOM, Evaluation, retuned
 
 # The edges of bands have at most three digits.
 _FINENESS_OF_MEASURES = 1000
@@ -64,8 +64,9 @@ def _values_in(counter: Counter, name: str) -> float:
 def _recount(
     counter: Counter, frame: Frame, evaluation: Evaluation, keys: dict[str | None, nw.Expr]
 ) -> tuple[dict[str | None, Any], Cases, dict[str, Any]]:
-    ruled = [name for name in evaluation.everyone if name in (*counter.needs.scores, AMOUNT_ALONE)]
-    says = {f"says{place}": counter.says_yes(name, evaluation[name].rule) for place, name in enumerate(ruled)}
+    sources = {name: evaluation.in_use if name == retuned(evaluation.in_use) else name for name in evaluation.everyone}
+    ruled = {name: str(source) for name, source in sources.items() if source in (*counter.needs.scores, AMOUNT_ALONE)}
+    says = {f"says{place}": counter.says_yes(ruled[name], evaluation[name].rule) for place, name in enumerate(ruled)}
     places = {f"place{place}": key for place, key in enumerate(keys.values())}
     table, cases = counter.count(" and ".join(name or "days" for name in keys), frame, says | places, {})
     said = {name: floats(table[key]) > 0 for name, key in zip(ruled, says, strict=True)}
@@ -90,7 +91,10 @@ def dearest_mistakes(counter: Counter, evaluation: Evaluation, dataset: Dataset)
     table = pa.concat_tables(frame.where(wrong).first(DEAREST, order) for wrong, order in wanted)
     sheet = frame.as_sheet(table)
     shown = [sheet.column(name) for name in counter.needs.roles.show]
-    return replace(dataset, cases=counter.of_rows(table), row_numbers=sheet.rows, shown=shown, folds=None)
+    cases, in_use = counter.of_rows(table), evaluation.in_use
+    if in_use and retuned(in_use) in evaluation.predictors:
+        cases = cases.with_twin(in_use, retuned(in_use))
+    return replace(dataset, cases=cases, row_numbers=sheet.rows, shown=shown, folds=None)
 
 
 def _answer_is(counter: Counter, name: str, answer: Any) -> nw.Expr:

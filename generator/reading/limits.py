@@ -11,7 +11,7 @@ MOST_WORKBOOK_CELLS = 30_000_000
 MOST_PACKING = 200
 ALWAYS_UNPACKED = 64 * 2**20
 
-_ADVICE = "Keep only the columns you need, or sum equal rows into a log with a `count` column."
+_ADVICE = "Keep only the rows and columns you need. A log in Parquet or CSV may have any number of rows."
 
 
 def unpacked_allowance(packed: int) -> int:

@@ -17,9 +17,9 @@ def how_counted(dataset: Dataset) -> list[str]:
         sizes = joined([f"{named(name)} into {counted(len(bins.means), 'bin')}" for name, bins in binned.items()])
         lines.append(
             f"The scores were binned: {sizes}, with round edges. No bin of probabilities is wider than "
-            f"{exact(1 / found.fineness)}. Thresholds were chosen among the edges. Counts at any other threshold, the "
-            "curves and calibration take each bin as a whole. The ranges of the ROC area and the average precision "
-            "allow for that."
+            f"{exact(1 / found.fineness)}. A threshold that is learned lies on an edge. Counts at other thresholds, "
+            "the curves and calibration take each bin as a whole. The ranges of the ROC area and the average "
+            "precision allow for that."
         )
     if pooled.per_row:
         lines.append("At other prices, a threshold per row is approximate: it goes by bins of scores and amounts.")
