@@ -98,6 +98,8 @@ def stated_prices(study: Study) -> str:
     if steps := " or ".join(map(money, sorted(set(study.evaluator.steps) - {0}))):
         which = "every sum of them" + ("" if study.evaluation.exact else ", but for the bills at these prices,")
         stated += f" · to keep single amounts private, {which} is rounded to {steps}"
+    if (pooled := study.cases.pooled) and any(bins.is_wide.any() for bins in pooled.bins.values()):
+        stated += " · scores were counted in bins, so counts at other prices may be approximate"
     return stated
 
 

@@ -41,14 +41,14 @@ def with_retuned(dataset: Dataset, settings: RuleSettings) -> Dataset:
     name, log = settings.in_use, dataset.log
     if not (name and log and isinstance(settings.own.get(name), float) and dataset.scales[name] != "answers"):
         return dataset
-    if all(isinstance(settings.threshold_of(each), float) for each in dataset.scales) or dataset.cases.pooled:
+    if all(isinstance(settings.threshold_of(each), float) for each in dataset.scales):
         return dataset
 
     def doubled(by_name: dict[str, T]) -> dict[str, T]:
         return by_name | {retuned(name): by_name[name]}
 
     def with_twin(cases: Cases) -> Cases:
-        return replace(cases, predictions=doubled(cases.predictions))
+        return cases.with_twin(name, retuned(name))
 
     if folds := dataset.folds:
         folds = replace(folds, validation=with_twin(folds.choosing), test=with_twin(folds.reported))

@@ -126,7 +126,7 @@ def test_hidden_amounts_are_rounded_as_in_memory():
 
 def test_the_page_says_what_was_binned_and_names_the_rows():
     table = invented.log()
-    page = counted(table, predicted=["old", "new"], against="old", miss=5, slices="region").html
+    page = counted(table, predicted=["old", "new"], against="old", threshold={"old": 0.5}, miss=5, slices="region").html
     surest_miss = np.where(column(table, "actual"), column(table, "new"), 1).argmin()
     assert "Polars counted every row" in page
     assert "The scores were binned" in page

@@ -68,7 +68,9 @@ def test_several_predictors_with_slices_days_amounts_gaps_and_filters(held_by, e
     keys = {"predicted": ["new", "old", "rule"], "against": "old", "threshold": {"new": 1 / 7, "old": 0.3}}
     keys |= {"miss": "amount", "caught": 2, "false_yes": 9, "slices": ["region", "age"], "ignore": "void", "recent": 20}
     keys |= {"where": ["region != east", "age >= 20.5", "date < 2026-07-01"], "test_from": "2026-03-01"}
-    counted, _ = agreeing(held_by, engine, table, **NAMED, **keys)
+    # The predictor in use also competes retuned. Only among listed thresholds are the two choices sure to be one.
+    counted, _ = agreeing(held_by, engine, table, **NAMED, **keys, thresholds=[0.01, 0.025, 0.1234])
+    assert "old (retuned)" in counted.results["predictors"]
     assert counted.results["rows"]["pending"] > 400
 
 
