@@ -35,6 +35,18 @@ def ours(folder, data, *options, runs=5):
     return timing, 0 if options else (folder / "ours.html").stat().st_size
 
 
+def built(folder, data):
+    (folder / "one.toml").write_text(f'[datasets.log]\nfile = "{data.name}"\nslices = "region"\ncost.miss = 5\n')
+    return timed([*PRODUCT, "build", "--config", "one.toml", "--no-cache"], folder), 0
+
+
+def first_run(folder, data):
+    """Before the templates and chart shapes have been compiled for this user."""
+    compiled = folder / "user-cache"
+    command = ["env", f"XDG_CACHE_HOME={compiled}", *PRODUCT, "report", data, *OPTIONS, "--out", "ours.html"]
+    return timed(command, folder, before=lambda: shutil.rmtree(compiled, ignore_errors=True)), 0
+
+
 def row(work, own, other):
     cells = [f"{timing}" + (f", {size / 1000:,.0f} KB" if size else "") for timing, size in (own, other)]
     print(f"| {work} | {cells[0]} | {cells[1]} | {other[0].seconds / own[0].seconds:.2f} |", flush=True)
@@ -42,7 +54,10 @@ def row(work, own, other):
 
 def side_by_side(folder):
     small, large = log(folder, 200), log(folder, 10**6)
-    row("200 rows, against Evidently", ours(folder, small), peer(folder, "evidently", small))
+    evidently = peer(folder, "evidently", small)
+    row("200 rows, against Evidently", ours(folder, small), evidently)
+    row("200 rows through `build`, against Evidently", built(folder, small), evidently)
+    row("200 rows, on a user's very first run", first_run(folder, small), evidently)
     row("1,000,000 rows, against Evidently", ours(folder, large), peer(folder, "evidently", large))
     row("1,000,000 rows, against skore", ours(folder, large), peer(folder, "skore", large))
     row("1,000,000 rows, `--json`, against PyCM", ours(folder, large, "--json"), peer(folder, "pycm", large))
@@ -61,7 +76,7 @@ def rebuilds(folder):
     shutil.copy(ROOT / "digest.toml", digest)
 
     def build(before=lambda: None):
-        return timed([*PRODUCT, "build"], digest, before=before), 0
+        return timed([*PRODUCT, "build"], digest, 3, before), 0
 
     def forget():
         shutil.rmtree(digest / ".digest-cache", ignore_errors=True)

@@ -38,21 +38,26 @@ def compile_product():
     compileall.compile_dir(ROOT / "generator", quiet=1)
 
 
+def seconds_of(command, folder, watch=None):
+    start = time.perf_counter()
+    with subprocess.Popen(
+        list(map(str, command)), cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
+    ) as process:
+        if watch:
+            threading.Thread(target=watch, args=[process], daemon=True).start()
+        errors = process.stderr.read()
+    # 1 is a broken limit, which is a result like any other.
+    if process.returncode and (process.returncode > 1 or errors):
+        raise RuntimeError(errors.decode())
+    return time.perf_counter() - start
+
+
 def timed(command, folder, runs=5, before=lambda: None):
     """The median time of `runs`, after one that warms the disk cache and measures memory."""
 
     def run(watch=None):
         before()
-        start = time.perf_counter()
-        with subprocess.Popen(
-            list(map(str, command)), cwd=folder, env=ENVIRONMENT, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE
-        ) as process:
-            if watch:
-                threading.Thread(target=watch, args=[process], daemon=True).start()
-            errors = process.stderr.read()
-        if process.returncode:
-            raise RuntimeError(errors.decode())
-        return time.perf_counter() - start
+        return seconds_of(command, folder, watch)
 
     peaks = {}
 
