@@ -31,6 +31,8 @@ def _trimmed(element: ElementTree.Element) -> str:
     if tag != "g" and (hint := element.get("aria-label")):
         inner += f"<title>{escape(hint)}</title>"
     values = {name: _LONG_DECIMAL.sub(_rounded, value) for name, value in element.items() if _KEPT.fullmatch(name)}
+    if "stroke" not in values:
+        values.pop("stroke-width", None)
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in values.items() if value != _DEFAULTS.get(name))
     if tag == "g" and not (attributes and inner):
         return inner

@@ -91,6 +91,7 @@ def test_init_keeps_data_out_of_git_and_publish_sends_only_the_site(cli, identit
     assert cli("add", "data/secret.csv").code == cli("build").code == 0
     git("add", "--all")
     assert sorted(git("ls-files").split()) == [
+        ".github/digest-constraints.txt",
         ".github/workflows/pages.yml",
         ".gitignore",
         "content/index.md",

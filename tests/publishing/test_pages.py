@@ -79,7 +79,9 @@ def test_pages_are_light(shipped):
 
 def test_the_front_page_puts_what_needs_attention_first(shipped):
     names = re.findall(r'<h2><a href="([^/]+)/index.html"', (shipped / "index.html").read_text())
-    verdicts = [results_of(shipped, name)["verdict"]["outcome"] for name in names]
+    # The dataset with a focus leads, and then the one that has stopped paying.
+    assert names[:2] == ["world", "churn"]
+    verdicts = [results_of(shipped, name)["verdict"]["outcome"] for name in names[2:]]
     assert len(set(verdicts)) > 1
     assert verdicts == sorted(verdicts, key=["worse", "unclear", "better"].index)
 
