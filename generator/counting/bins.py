@@ -29,7 +29,7 @@ class Ruler:
 
     @classmethod
     def spanning(cls, low: float, high: float) -> "Ruler":
-        return cls(math.ceil(math.log10(high - low)) if high > low else 0)
+        return cls(math.ceil(math.log10(min(high - low, 1e100))) if high > low else 0)
 
     def with_bins(self, frame: Frame, key: str, values: nw.Expr, fineness: int, edges: Iterable[float] = ()) -> Frame:
         """The column `key` holds the lower edge of each value's bin. `edges` are further ones."""

@@ -23,7 +23,7 @@ def count(frame: Frame, needs: Needs, config: Config) -> tuple[Dataset, Counter 
     if not len(surveyed.cases):
         return replace(surveyed, config=config), None
     sample = sample_of(survey, needs, config)
-    _refuse_other_readings(frame, needs, sample)
+    _refuse_other_readings(frame, needs, surveyed, sample)
     counter = Counter(config, needs, survey, sample, cut_of(survey, str(sample.columns.get("group", "")), config))
     cases = counter.by_score()
     if cases.size != surveyed.cases.size:
@@ -56,12 +56,12 @@ def with_details(dataset: Dataset, counter: Counter, evaluation: Evaluation) -> 
     return replace(dataset, counted=counted, slice_columns=slice_columns)
 
 
-def _refuse_other_readings(frame: Frame, needs: Needs, sample: Dataset) -> None:
+def _refuse_other_readings(frame: Frame, needs: Needs, surveyed: Dataset, sample: Dataset) -> None:
     for name, notation in sample.log.notations.items() if sample.log else ():
         if notation.is_confidence:
             fix = "Add a column with the chance of yes first."
             raise Uncountable(frame.name, f"reading {quoted(name)} as the confidence in an answer", fix)
-    for name, scale in sample.scales.items():
+    for name, scale in (*sample.scales.items(), *surveyed.scales.items()):
         if name not in needs.roles.predicted or (scale != "answers") != (name in needs.scores):
             fix = "Name the answers in `predicted`, or say what the numbers are with `scale`."
             raise Uncountable(frame.name, f"telling what {quoted(name)} holds from its first rows", fix)

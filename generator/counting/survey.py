@@ -21,13 +21,15 @@ from generator.counting.frames import CASES, ROW, Frame, Uncountable, among
 from generator.counting.needs import Config, Kind, Needs
 from generator.datasets import classes, log
 from generator.datasets.dataset import Dataset
-from generator.errors import quoted
+from generator.errors import InputError, quoted
 from generator.reading import arrays
 from generator.reading.filters import Condition, filtered
 from generator.reading.sheet import Sheet
+from generator.reading.vocabulary import NO_NUMBER, fold
 
 _COUNT = "rows in the cell"
-_SAMPLED, _MOST_SHARING_AN_ID = 1_000, 20_000
+_ISO_DAY = re.compile(r"\d{4}(-\d\d){0,2}")
+_SAMPLED, _IDS_FOLLOWED, _MOST_SHARING_AN_ID = 1_000, 100, 20_000
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,11 @@ class Survey:
         return among(self.frame.column(name), (raw for raw, read in self.meanings(name).items() if read == value))
 
 
-def changed(frame: Frame) -> Uncountable:
-    fix = "Count rows that stay as they are, and in one order: save them first, or wait until they are written."
-    return Uncountable(frame.name, "a change of the rows between two passes", fix)
+def changed(frame: Frame) -> InputError:
+    return InputError(
+        f"{frame.name}: the rows, or their order, changed while they were being counted. "
+        "Save them to files first, or wait until the files are written."
+    )
 
 
 def _key(frame: Frame, name: str) -> str:
@@ -116,7 +120,7 @@ def _filter_key(frame: Frame, condition: Condition, kind: Kind) -> nw.Expr:
 def _refuse_other_dates(frame: Frame, days: Any) -> None:
     """Days are compared in the engine, which only works for text that starts with the year."""
     texts = pc.unique(days).drop_null().to_pylist() if pa.types.is_string(days.type) else []
-    if other := [text for text in texts if text[:1].isdigit() and not re.fullmatch(r"\d{4}(-\d\d){0,2}", text)]:
+    if other := [text for text in texts if fold(text) not in NO_NUMBER and not _ISO_DAY.fullmatch(text)]:
         raise Uncountable(frame.name, f"reading a date such as {quoted(other[0])}", "Cast its column to a date.")
 
 
@@ -168,11 +172,13 @@ def sample_of(survey: Survey, needs: Needs, config: Config) -> Dataset:
     """Some whole rows, through the usual readers: they settle each score's scale and direction, and find a group."""
     frame, cases = survey.frame, survey.dataset.cases
     is_usual = survey.outcome_is(np.bincount(cases.actual, cases.count).argmax().item())
-    rows = pa.concat_tables(frame.where(side).first(_SAMPLED) for side in (is_usual, ~is_usual))
+    sides = [frame.where(is_usual), frame.where(~is_usual)]
+    rows = pa.concat_tables(side.first(_SAMPLED) for side in sides)
     parts = [rows, *(frame.where(odd).first(10) for odd in _odd_rows(survey, rows, needs, config))]
-    for name in needs.ids:
-        ids = pc.unique(rows[frame.id_of(name)][:: len(rows) // 100 + 1]).drop_null()
-        parts.append(frame.where(among(frame.column(name), ids.to_pylist())).first(_MOST_SHARING_AN_ID))
+    # Whether ids repeat shows only among all the rows that have them.
+    for column in map(frame.id_of, needs.ids):
+        ids = nw.concat([side.rows.select(column).head(_IDS_FOLLOWED) for side in sides])
+        parts.append(frame.fetch(frame.rows.join(ids, on=column, how="semi"), _MOST_SHARING_AN_ID))
     rows = pa.concat_tables(parts)
     once = np.unique(arrays.to_numpy(rows[ROW].cast(pa.int64()), np.int64), return_index=True)[1]
     return _load(frame.as_sheet(arrays.take(rows, once)), needs, config, {"test_from": None, "limit": None})
