@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from generator.errors import InputError
@@ -79,11 +80,17 @@ def _of_text(source: Source, size: int) -> Iterator[Sheet]:
                 is_open ^= line.count(b'"') % 2
             sheet = read_data((top or b"") + data, replace(source, shown_as=_from_row(source.shown_as, before)))
             if top is None and len(sheet):
-                top = b"".join(data[: 2**19].splitlines(keepends=True)[: sheet.rows[0] - 1])
+                top = _through_the_header(data, sheet)
             yield replace(sheet, file=source.shown_as, rows=sheet.rows + before)
             if len(sheet):
                 before += int(sheet.rows[-1]) - len((top or b"").splitlines())
             data = file.read(size)
+
+
+def _through_the_header(data: bytes, sheet: Sheet) -> bytes:
+    """The lines that each later piece needs above it. A row of units is not among them: it is left out only once."""
+    left_out = sheet.of_kept_rows(np.arange(len(sheet.cells[0])))[0]
+    return b"".join(data.splitlines(keepends=True)[: sheet.rows[0] - 1 - left_out])
 
 
 def _from_row(name: str, before: int) -> str:
