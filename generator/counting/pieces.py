@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from generator.errors import InputError
+from generator.reading import limits
 from generator.reading.account import Ledger
 from generator.reading.files import Source, read_data, read_sheet
 from generator.reading.layout import EmptyFile
@@ -20,7 +21,7 @@ from generator.reading.typed import as_sheet
 _GZIP = b"\x1f\x8b"
 # Archives, workbooks, UTF-16 and a list in JSON cannot be cut at a line's end.
 _ONLY_WHOLE = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\xff\xfe", b"\xfe\xff", b"[", b"PAR1")
-_BYTES_A_ROW = 64
+_BYTES_A_ROW, _LONGEST_LINE = 64, 2**24
 
 
 def is_parquet(path: Path) -> bool:
@@ -41,7 +42,10 @@ def rows_in(path: Path) -> int:
     with path.open("rb") as file:
         start = file.read(2**16)
     text = zlib.decompressobj(wbits=31).decompress(start) if start.startswith(_GZIP) else start
-    return 0 if text.startswith(_ONLY_WHOLE) else text.count(b"\n") * path.stat().st_size // max(len(start), 1)
+    # What packs too well to be data is for the usual reader to refuse.
+    if text.startswith(_ONLY_WHOLE) or len(text) > limits.MOST_PACKING * len(start):
+        return 0
+    return text.count(b"\n") * path.stat().st_size // max(len(start), 1)
 
 
 def pieces(source: Source, size: int, columns: list[str] | None) -> Iterator[Sheet]:
@@ -72,10 +76,11 @@ def _of_text(source: Source, size: int) -> Iterator[Sheet]:
             return
         top, before = None, 0
         while data:
-            data += file.readline()
+            data += (rest := file.readline(_LONGEST_LINE + 1))
+            limits.check(source.shown_as, len(rest), _LONGEST_LINE, "bytes in one line")
             # A cell in quotes may run across lines. A quote that is never closed is for the reader to report.
             is_open = b'"' in data and not data.startswith(b"{") and data.count(b'"') % 2
-            while is_open and len(data) < size + 2**17 and (line := file.readline()):
+            while is_open and len(data) < size + 2**17 and (line := file.readline(_LONGEST_LINE)):
                 data += line
                 is_open ^= line.count(b'"') % 2
             sheet = read_data((top or b"") + data, replace(source, shown_as=_from_row(source.shown_as, before)))
