@@ -157,6 +157,8 @@ def with_last(name, value):
         (invented.log(), {"where": "date < 2026-03-01 12:00"}, "a time of day in `where`"),
         (invented.log(old=lambda columns, _: columns["old"].astype(str)), {}, 'the text in "old"'),
         (invented.log(date=lambda *_: ["31/01/2026"] * invented.ROWS), {}, 'a date such as "31/01/2026"'),
+        (invented.log(date=lambda *_: ["Jul 31, 2026"] * invented.ROWS), {}, "a date such as"),
+        (with_last("rule", "70%"), {"predicted": "rule"}, 'what "rule" holds'),
         (invented.log(old=lambda columns, _: [[1 - p, p] for p in columns["old"]]), {}, 'list or record in "old"'),
     ],
 )
@@ -179,5 +181,5 @@ def test_too_many_cells_are_refused(monkeypatch):
 def test_rows_that_change_between_passes_are_noticed():
     random = np.random.default_rng(0)
     anew = polars.col("old").map_batches(lambda scores: scores * random.random(), polars.Float64)
-    with pytest.raises(InputError, match="a change of the rows"):
+    with pytest.raises(InputError, match="changed while they were being counted"):
         evaluate(polars.from_arrow(invented.log()).lazy().with_columns(anew), actual="actual", predicted="old", miss=5)

@@ -91,13 +91,13 @@ def test_a_threshold_per_row_and_the_dearest_mistakes(held_by, engine):
 
 
 @every_engine
-def test_a_learned_threshold_is_true_of_the_rows_with_groups(held_by, engine):
-    table = invented.log()
-    counted = evaluate(held_by(engine, table), **NAMED, predicted="old", threshold="tuned", miss=5, group="customer")
+def test_a_learned_threshold_is_true_of_the_rows_with_a_group_that_is_found(held_by, engine):
+    table = invented.log(id=lambda columns, _: (columns["customer"] * 2 + columns["actual"]).astype(str))
+    counted = evaluate(held_by(engine, table), **NAMED, predicted="old", threshold="tuned", miss=5)
     found, actual, scores = counted.results["predictors"]["old"], table["actual"].to_numpy(), table["old"].to_numpy()
     assert found["all_rows"]["matrix"] == invented.matrix(actual, scores >= found["threshold"])
     assert counted.results["scored"]["cut_by"] == "group"
-    assert counted.study.cases.pooled.groups == len(set(table["customer"].to_pylist()))
+    assert counted.study.cases.pooled.groups == len(set(table["id"].to_pylist()))
     for key, metric in (("roc_auc", metrics.roc_auc_score), ("average_precision", metrics.average_precision_score)):
         assert found["metrics"][key]["value"] == pytest.approx(metric(actual, scores), abs=0.002)
 
