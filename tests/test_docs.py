@@ -7,12 +7,10 @@ import shutil
 import zipfile
 from pathlib import Path
 
-import duckdb
 import numpy as np
 import pytest
-from helpers import ROOT, chosen, invented_log, invented_panel, write
+from helpers import ROOT, invented_log, invented_panel, write
 
-from generator import evaluate
 from generator.cli.arguments import parser
 from generator.cli.dataset_options import OPTIONS
 from generator.config import schema
@@ -115,17 +113,13 @@ def test_the_other_examples(cli):
     assert Path("parcels.html").exists()
 
 
-def test_the_counting_query_on_duckdb(tmp_path):
-    log = invented_log(5000).assign(probability=np.random.default_rng(1).beta(1, 900, 5000) * 20)
-    database = duckdb.connect()
-    database.register("predictions", log.rename(columns={"date": "scored_at"}).astype({"scored_at": "datetime64[s]"}))
-    database.sql(examples("files", "sql")[0]).write_csv(str(tmp_path / "counted.csv"))
-    counted, whole = (
-        evaluate(tmp_path / "counted.csv", count="n", threshold=0.025).results,
-        evaluate(log, threshold=0.025).results,
-    )
-    assert counted["rows"]["read"] < 5000
-    assert (chosen(counted)["matrix"], chosen(counted)["cost"]) == (chosen(whole)["matrix"], chosen(whole)["cost"])
+def test_the_example_of_a_large_log(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("scores").mkdir()
+    log = invented_log(12_000).rename(columns={"actual": "fraud", "probability": "new"})
+    log.assign(old=log.new**2, amount=np.arange(12_000) % 300, country="DE").to_parquet("scores/1.parquet")
+    exec(examples("large-logs", "python")[0], {})
+    assert "DuckDB counted every row" in Path("fraud.html").read_text(encoding="utf-8")
 
 
 def test_imports_run_one_way():
