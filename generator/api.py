@@ -98,7 +98,7 @@ def evaluate(
 
     Raises InputError, with every problem found, on bad input.
     """
-    from generator.config.schema import Cost
+    from generator.config.prices import Cost
     from generator.config.validation import validate_dataset
     from generator.pipeline.run import run, run_in_engine
 

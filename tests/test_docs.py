@@ -13,7 +13,7 @@ from helpers import ROOT, invented_log, invented_panel, write
 
 from generator.cli.arguments import parser
 from generator.cli.dataset_options import OPTIONS
-from generator.config import schema
+from generator.config import prices, schema, site
 from generator.evaluation.metrics import METRICS
 from generator.figures.binary.metrics import WORDING
 
@@ -35,7 +35,8 @@ def test_every_command_option_key_metric_and_figure_is_documented(shipped):
     options = {flag for command in commands.values() for flag in command._option_string_actions} - {"-h", "--help"}
     options -= {f"--no-{flag[2:]}" for flag in options}
     assert undocumented([*commands, *options, *WORDING], "commands") == []
-    sections = [each for each in vars(schema).values() if isinstance(each, type) and issubclass(each, schema.Keys)]
+    keys = [each for module in (schema, prices, site) for each in vars(module).values()]
+    sections = [each for each in keys if isinstance(each, type) and issubclass(each, schema.Keys)]
     assert undocumented((key for section in sections for key in section.model_fields), "config") == []
     assert (
         undocumented(

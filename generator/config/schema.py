@@ -1,139 +1,33 @@
-"""Every key of digest.toml, with its type and default."""
+"""The keys of each kind of dataset, with their types and defaults."""
 
 import re
-from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
-    AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
-    ValidationInfo,
-    field_validator,
     model_validator,
 )
 
+from generator.config.prices import RIGHT_ANSWER, ClassCost, Cost
+from generator.config.values import (
+    AsText,
+    AsTexts,
+    Count,
+    Files,
+    Indicator,
+    Keys,
+    Number,
+    Numbers,
+    Price,
+    ScoresMean,
+    Share,
+    Threshold,
+)
+
 FEATURE = re.compile(r"value|change|lag[1-9]\d{0,2}|(mean|spread)([2-9]|[1-9]\d{1,2})")
-RIGHT_ANSWER = {"miss": "caught", "false_yes": "true_no"}
 BASELINE_NAMES = ("always_no", "always_yes", "same_as_last", "amount_alone", "at_random", "always")
-
-
-def _as_text(value: Any) -> Any:
-    """TOML lets people write labels and dates bare: yes = 1, test_from = 2024-07-01."""
-    return value if isinstance(value, list | dict) else str(value)
-
-
-def _as_list(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
-def _number_if_numeric(value: Any) -> Any:
-    if isinstance(value, bool):
-        raise ValueError("write a number here, not true or false")
-    try:
-        return float(value)
-    except (TypeError, ValueError):
-        return value
-
-
-def _as_share(value: Any) -> float:
-    is_percent = isinstance(value, str) and value.strip().endswith("%")
-    share = _number_if_numeric(value.strip()[:-1] if is_percent else value)
-    if isinstance(share, float) and 0 < share < (100 if is_percent else 1):
-        return share / 100 if is_percent else share
-    raise ValueError('write a share above 0 and below 1, such as 0.9 or "90%"')
-
-
-AsText = Annotated[str, BeforeValidator(_as_text)]
-AsTexts = Annotated[list[AsText], BeforeValidator(_as_list)]
-Number = Annotated[float, Field(allow_inf_nan=False), BeforeValidator(_number_if_numeric)]
-Numbers = Annotated[list[Number], BeforeValidator(_as_list)]
-Price = Annotated[float, Field(ge=0, le=1e15, allow_inf_nan=False), BeforeValidator(_number_if_numeric)]
-PriceOrGain = Annotated[float, Field(ge=-1e15, le=1e15, allow_inf_nan=False), BeforeValidator(_number_if_numeric)]
-Share = Annotated[float, BeforeValidator(_as_share)]
-PriceOrColumn = Annotated[PriceOrGain | str, BeforeValidator(_number_if_numeric)]
-Threshold = Annotated[Number | Literal["break-even", "tuned"], BeforeValidator(_number_if_numeric)]
-Indicator = Annotated[str, Field(pattern=r"^\w[\w.\-]*$")]
-Name = Annotated[str, Field(min_length=1)]
-# A file, a folder, a pattern, or a list of them.
-Files = Name | Annotated[list[Name], Field(min_length=1)]
-Count = Annotated[int, Field(ge=0, le=10**15), BeforeValidator(_number_if_numeric)]
-ScoresMean = Literal["event", "opposite", "answer"]
-
-
-class Keys(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
-
-
-@dataclass(frozen=True)
-class PricePair:
-    """The prices of the wrong and of the right answer to one outcome."""
-
-    wrong: float | str
-    wrong_times: float
-    right: float | str
-    right_times: float
-
-    @property
-    def columns(self) -> list[str]:
-        return [price for price in (self.wrong, self.right) if isinstance(price, str)]
-
-    @property
-    def has_right_price(self) -> bool:
-        return bool(self.right and self.right_times)
-
-    @property
-    def right_number(self) -> float:
-        return 0.0 if isinstance(self.right, str) else self.right * self.right_times
-
-    @property
-    def error_price(self) -> float:
-        """What the mistake costs beyond the right answer. With a column, what multiplies each row's amount."""
-        if isinstance(self.wrong, str) or isinstance(self.right, str):
-            return 1.0 if self.has_right_price else self.wrong_times
-        return float(f"{self.wrong * self.wrong_times - self.right_number:.15g}")
-
-
-class Cost(Keys):
-    caught: PriceOrColumn = 0.0
-    true_no: PriceOrColumn = 0.0
-    miss: PriceOrColumn = 1.0
-    false_yes: PriceOrColumn = 1.0
-    miss_times: Price = 1.0
-    false_yes_times: Price = 1.0
-    # Below 0, these turn a column of gains into prices.
-    caught_times: PriceOrGain = 1.0
-    true_no_times: PriceOrGain = 1.0
-    unit: str = ""
-
-    def side(self, mistake: str) -> PricePair:
-        """For a "miss" or a "false_yes"."""
-        right = RIGHT_ANSWER[mistake]
-        return PricePair(*(getattr(self, key) for key in (mistake, f"{mistake}_times", right, f"{right}_times")))
-
-    @field_validator(*RIGHT_ANSWER)
-    @classmethod
-    def _is_no_gain(cls, price: float | str, given: ValidationInfo) -> float | str:
-        if isinstance(price, float) and price < 0 and not given.data.get(RIGHT_ANSWER[str(given.field_name)]):
-            raise ValueError("a mistake can be a gain only where the right answer is a larger one")
-        return price
-
-    @model_validator(mode="after")
-    def _mistakes_cost(self) -> Self:
-        for mistake, right in RIGHT_ANSWER.items():
-            side = self.side(mistake)
-            if side.has_right_price and mistake not in self.model_fields_set:
-                raise ValueError(f"{right} has a price, so give {mistake} one too, even if it is 0")
-            if side.error_price < 0:
-                raise ValueError(f"{mistake} is cheaper than {right}, so that mistake would pay; write a gain below 0")
-            if isinstance(side.right, str) and not side.right_times:
-                raise ValueError(f"{right}_times is 0; remove {right} instead")
-        if not any(self.side(mistake).error_price for mistake in RIGHT_ANSWER):
-            raise ValueError("both prices are 0, so no mistake would cost anything; give miss or false_yes a price")
-        return self
 
 
 class Limit(Keys):
@@ -146,24 +40,6 @@ class Limit(Keys):
     def _is_one_limit(self) -> Self:
         if len(self.model_dump(exclude_none=True)) != 1:
             raise ValueError(f"give exactly one of {', '.join(type(self).model_fields)}")
-        return self
-
-
-class PairPrice(Keys):
-    actual: AsText
-    said: AsText
-    price: Price
-
-
-class ClassCost(Keys):
-    default: Price = 1.0
-    pairs: list[PairPrice] = []
-    unit: str = ""
-
-    @model_validator(mode="after")
-    def _something_costs(self) -> Self:
-        if not self.default and not any(pair.price for pair in self.pairs):
-            raise ValueError("every price is 0, so no mistake would cost anything; give default or a pair a price")
         return self
 
 
@@ -374,46 +250,6 @@ class SeriesConfig(DatasetConfig, PricedConfig, TrainedConfig):
                     "or the name of an extra series, alone or as in NAME.change"
                 )
         return self
-
-
-def _as_colour(value: str) -> str:
-    if not re.fullmatch(r"#([0-9a-fA-F]{3}){1,2}", value):
-        raise ValueError('write a colour as in "#17607d"')
-    return value
-
-
-def _as_address(value: str) -> str:
-    if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", value):
-        raise ValueError('write the address of the front page, as in "https://example.org/digest/"')
-    return value.removesuffix("/index.html").rstrip("/") + "/"
-
-
-Colour = Annotated[str, AfterValidator(_as_colour)]
-
-
-class Colours(Keys):
-    accent: Colour | None = None
-    miss: Colour | None = None
-    false_alarm: Colour | None = None
-    background: Colour | None = None
-    text: Colour | None = None
-
-
-class ThemeConfig(Keys):
-    colours: Colours | None = None
-    dark_colours: Colours | None = None
-    logo: str | None = None
-    dark_logo: str | None = None
-    icon: str | None = None
-    share_image: str | None = None
-    static: str | None = None
-
-
-class SiteConfig(Keys):
-    title: AsText = "What our mistakes cost"
-    url: Annotated[str, AfterValidator(_as_address)] | None = None
-    theme: ThemeConfig | None = None
-    datasets: dict[str, dict[str, Any]] = {}
 
 
 AnyConfig = LogConfig | ClassesConfig | TableConfig | SeriesConfig

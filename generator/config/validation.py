@@ -8,7 +8,9 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from generator.config.digest_toml import DigestToml
-from generator.config.schema import KINDS, AnyConfig, Keys, SiteConfig
+from generator.config.schema import KINDS, AnyConfig
+from generator.config.site import SiteConfig
+from generator.config.values import Keys
 from generator.errors import InputError, Problems, listed, quoted, setting, suggestion
 
 S = TypeVar("S", bound=Keys)

@@ -15,7 +15,8 @@ import numpy as np
 import pyarrow as pa
 
 from generator.cases import CHOOSING, SCORED, Cases, Floats, Pooled, round_scores
-from generator.config.schema import LogConfig, PricePair
+from generator.config.prices import PricePair
+from generator.config.schema import LogConfig
 from generator.counting import bins
 from generator.counting.bins import Ruler, at_least
 from generator.counting.cut import BUNDLES, GROUP, Cut, by_lot
@@ -24,7 +25,7 @@ from generator.counting.needs import Config, Needs
 from generator.counting.survey import Survey
 from generator.datasets.dataset import Dataset
 from generator.evaluation.binned import area_slack
-from generator.evaluation.evaluator import AMOUNT_ALONE
+from generator.evaluation.evaluation import AMOUNT_ALONE
 from generator.evaluation.policies import Rule, rounded
 from generator.evaluation.ranking import Ranking
 from generator.reading import arrays

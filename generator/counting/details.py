@@ -18,7 +18,7 @@ from generator.counting.survey import changed
 from generator.datasets.dataset import Dataset, Recount
 from generator.datasets.slice_columns import SliceColumn, read_slice
 from generator.evaluation.analyses.mistakes import DEAREST
-from generator.evaluation.evaluator import AMOUNT_ALONE, AT_RANDOM, Evaluation, retuned
+from generator.evaluation.evaluation import AMOUNT_ALONE, AT_RANDOM, Evaluation, retuned
 
 # The edges of bands have at most three digits.
 _FINENESS_OF_MEASURES = 1000

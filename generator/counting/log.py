@@ -12,7 +12,7 @@ from generator.counting.needs import Config, Needs
 from generator.counting.survey import changed, sample_of, survey_of
 from generator.datasets.dataset import Counted, Dataset
 from generator.errors import quoted
-from generator.evaluation.evaluator import AMOUNT_ALONE, Evaluation
+from generator.evaluation.evaluation import AMOUNT_ALONE, Evaluation
 from generator.splits import as_counted
 
 

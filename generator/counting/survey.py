@@ -16,7 +16,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from generator.config.schema import Cost, LogConfig
+from generator.config.prices import Cost
+from generator.config.schema import LogConfig
 from generator.counting.frames import CASES, ROW, Frame, Uncountable, among
 from generator.counting.needs import Config, Kind, Needs
 from generator.datasets import classes, log

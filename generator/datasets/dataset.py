@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 from numpy.typing import NDArray
 
 from generator.cases import Cases, Codes, Flags, Folds, Scale
-from generator.config.schema import RIGHT_ANSWER, AnyConfig
+from generator.config.prices import RIGHT_ANSWER
+from generator.config.schema import AnyConfig
 from generator.datasets.notation import LogFacts
 from generator.datasets.slice_columns import SliceColumn
 from generator.reading.account import Account, Unsettled

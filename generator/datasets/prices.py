@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from generator.cases import Flags, Floats, is_known_beforehand
-from generator.config.schema import Cost
+from generator.config.prices import Cost
 from generator.errors import Problems
 from generator.reading.numbers import read_numbers
 from generator.reading.sheet import Column, Sheet

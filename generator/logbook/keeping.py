@@ -14,7 +14,7 @@ import numpy as np
 from filelock import FileLock, Timeout
 
 from generator.config.editing import offering_keys
-from generator.config.schema import RIGHT_ANSWER
+from generator.config.prices import RIGHT_ANSWER
 from generator.errors import Ambiguous, InputError, listed, quoted, setting
 from generator.logbook import answers
 from generator.logbook.csv_text import CsvText

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from generator.cases import Cases, Floats, round_scores
-from generator.config.schema import RIGHT_ANSWER, ClassesConfig, LogConfig
+from generator.config.prices import RIGHT_ANSWER
+from generator.config.schema import ClassesConfig, LogConfig
 from generator.datasets.answers import Meaning
 from generator.datasets.notation import Notation
 from generator.datasets.predictions import Prediction, read_predictions

@@ -8,7 +8,7 @@ from generator.cases import Level
 from generator.config.schema import LogConfig
 from generator.evaluation.analyses.other_rules import Retuning, retuning
 from generator.evaluation.analyses.personal import Misjudged, Progress, Said, chances_said, misjudged, progress
-from generator.evaluation.evaluator import retuned
+from generator.evaluation.evaluation import retuned
 from generator.pipeline.study import Scored
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from generator.evaluation.costs import Costs
-from generator.evaluation.evaluator import PICKED_IN_ROUNDS, Evaluation
+from generator.evaluation.evaluation import PICKED_IN_ROUNDS, Evaluation
 from generator.evaluation.ranking import AtThreshold
 from generator.evaluation.uncertainty.estimate import Estimate, Why
 from generator.evaluation.verdict import Verdict

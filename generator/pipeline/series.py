@@ -13,7 +13,8 @@ from generator.evaluation.analyses.replay import Decade, Record, decades, plan_s
 from generator.evaluation.analyses.series import Definition, Entity, Link, correlation, definition, entities
 from generator.evaluation.analyses.slices import Slices, by_slice
 from generator.evaluation.analyses.thresholds import shortest_equal
-from generator.evaluation.evaluator import Evaluation, Evaluator
+from generator.evaluation.evaluation import Evaluation
+from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.metrics import Matrix
 from generator.evaluation.planning import RuleSettings
 from generator.evaluation.ranking import Ranking

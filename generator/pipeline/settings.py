@@ -7,7 +7,8 @@ from generator.cases import Cases
 from generator.config.schema import BASELINE_NAMES, AnyConfig
 from generator.datasets.dataset import Dataset
 from generator.errors import InputError, listed, quoted, setting, suggestion
-from generator.evaluation.evaluator import Evaluator, retuned
+from generator.evaluation.evaluation import retuned
+from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.limits import Limit, Limited
 from generator.evaluation.planning import RuleSettings, amounts_known_beforehand
 from generator.evaluation.policies import rounded

@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 from generator.cases import Cases, Folds, Scale
-from generator.config.schema import Cost
+from generator.config.prices import Cost
 from generator.datasets.dataset import Dataset
 from generator.evaluation import planning, ranking_metrics
 from generator.evaluation.analyses.calibration import Calibration, Faults, calibration, faults
@@ -25,7 +25,8 @@ from generator.evaluation.analyses.thresholds import Thresholds, full_sweep, sho
 from generator.evaluation.analyses.yes_share import YesShare, yes_share
 from generator.evaluation.class_metrics import class_metrics
 from generator.evaluation.costs import Costs
-from generator.evaluation.evaluator import Evaluation, Evaluator
+from generator.evaluation.evaluation import Evaluation
+from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.losses import Losses
 from generator.evaluation.metrics import METRICS, metric
 from generator.evaluation.planning import RuleSettings

@@ -1,6 +1,6 @@
 """The sentences of a decision."""
 
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.wording.formats import named
 from generator.wording.names import Names
 

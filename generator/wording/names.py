@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from generator.config.schema import Cost
+from generator.config.prices import Cost
 from generator.datasets.class_chances import CHEAPEST, LIKELIEST
 from generator.datasets.dataset import Dataset
 from generator.evaluation.costs import Costs
-from generator.evaluation.evaluator import retuned
+from generator.evaluation.evaluation import retuned
 from generator.evaluation.policies import Rule
 from generator.wording.formats import exact, named, sentence
 from generator.wording.words import Words

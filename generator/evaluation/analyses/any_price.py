@@ -6,7 +6,8 @@ import numpy as np
 
 from generator.cases import Codes
 from generator.evaluation.costs import Costs
-from generator.evaluation.evaluator import Evaluation, Evaluator
+from generator.evaluation.evaluation import Evaluation
+from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.losses import Answers
 from generator.evaluation.metrics import Matrix
 from generator.evaluation.policies import Rule

@@ -6,7 +6,8 @@ import numpy as np
 
 from generator.cases import Cases, Floats
 from generator.evaluation.correction import fit_correction
-from generator.evaluation.evaluator import Evaluation, Evaluator
+from generator.evaluation.evaluation import Evaluation
+from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.planning import amounts_known_beforehand
 from generator.evaluation.policies import BreakEven, Tuned
 from generator.evaluation.ranking import Ranking

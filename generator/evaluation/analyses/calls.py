@@ -8,7 +8,8 @@ import numpy as np
 from generator.cases import Cases, Flags, Floats
 from generator.evaluation.analyses.replay import FEWEST_OF_EACH
 from generator.evaluation.costs import Costs
-from generator.evaluation.evaluator import Evaluation, Evaluator
+from generator.evaluation.evaluation import Evaluation
+from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.policies import Rule
 from generator.evaluation.uncertainty import ranges
 from generator.evaluation.uncertainty.estimate import Estimate, Why

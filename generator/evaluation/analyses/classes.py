@@ -7,7 +7,7 @@ import numpy as np
 from generator.cases import Floats
 from generator.evaluation.class_metrics import RATIOS, class_metrics
 from generator.evaluation.class_ranges import class_ranges
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.evaluation.uncertainty.estimate import Estimate
 
 _MOST_CONFUSIONS = 100

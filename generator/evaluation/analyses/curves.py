@@ -6,7 +6,7 @@ import numpy as np
 
 from generator.cases import Floats
 from generator.evaluation.analyses.scores import round_span
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.evaluation.metrics import Matrix
 from generator.evaluation.policies import rounded
 from generator.evaluation.ranking import Ranking, Sweep

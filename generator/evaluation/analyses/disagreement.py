@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from generator.cases import Flags, Scale
-from generator.evaluation.evaluator import Evaluation, Evaluator
+from generator.evaluation.evaluation import Evaluation
+from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.ranking_metrics import auc_p_value
 
 

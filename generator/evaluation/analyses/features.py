@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from generator.cases import Floats
-from generator.evaluation.evaluator import Evaluation, Evaluator
+from generator.evaluation.evaluation import Evaluation
+from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.uncertainty import ranges
 from generator.evaluation.uncertainty.estimate import Estimate
 

@@ -7,7 +7,7 @@ import numpy as np
 from generator.cases import Codes, Flags
 from generator.evaluation.analyses.drift import Periods
 from generator.evaluation.analyses.slices import FEWEST_CASES, Split
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.evaluation.privacy import EXACT
 
 # The latest period may be too short to show much, so stretches of up to this many are looked at.

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generator.cases import Flags
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 
 Cause = Literal["twin", "gap", "near", "only", "all", "confident", "unknown"]
 DEAREST, _TYPICAL, _MOST_TWINS = 3, 2, 10

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.evaluation.limits import Limit
 from generator.evaluation.losses import Answers
 from generator.evaluation.policies import Rule

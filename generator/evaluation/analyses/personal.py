@@ -7,7 +7,7 @@ from statistics import NormalDist
 import numpy as np
 
 from generator.cases import Cases, Codes, Floats, Level, round_scores
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.evaluation.losses import Answers
 from generator.evaluation.policies import Rule
 from generator.evaluation.uncertainty import ranges

@@ -3,7 +3,8 @@
 from typing import Literal, NamedTuple
 
 from generator.evaluation.costs import Costs
-from generator.evaluation.evaluator import Evaluation, Evaluator
+from generator.evaluation.evaluation import Evaluation
+from generator.evaluation.evaluator import Evaluator
 
 
 class AtPrice(NamedTuple):

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from generator.cases import Cases, Codes, Folds, Scale
-from generator.evaluation.evaluator import Evaluation, Evaluator
+from generator.evaluation.evaluation import Evaluation
+from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.planning import RuleSettings, plan
 from generator.evaluation.policies import BreakEven, Policy
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from generator.cases import Flags, Scale, round_scores
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.evaluation.ranking import Ranking
 
 

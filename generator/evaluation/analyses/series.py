@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from generator.cases import Codes, Floats
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.evaluation.metrics import Matrix
 from generator.evaluation.uncertainty.estimate import TAIL, Estimate, Why
 from generator.evaluation.uncertainty.tally import FEWEST_GROUPS

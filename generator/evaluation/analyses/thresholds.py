@@ -6,7 +6,8 @@ import numpy as np
 
 from generator.cases import Floats, Scale
 from generator.evaluation.costs import Costs
-from generator.evaluation.evaluator import Evaluation, Evaluator
+from generator.evaluation.evaluation import Evaluation
+from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.planning import amounts_known_beforehand
 from generator.evaluation.policies import BreakEven
 from generator.evaluation.ranking import AtThreshold, Ranking, Sweep

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from generator.cases import Floats
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.evaluation.uncertainty import ranges
 from generator.evaluation.uncertainty.estimate import Estimate
 from generator.evaluation.uncertainty.tally import Tally

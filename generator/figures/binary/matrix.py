@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from generator.evaluation.costs import Costs
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.evaluation.metrics import Matrix
 from generator.figures.common.scope import how_scored
 from generator.figures.figure import Block, Figure, Icons, MatrixCell, Text, WordedMatrix

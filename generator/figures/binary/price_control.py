@@ -6,7 +6,7 @@ import numpy as np
 
 from generator.evaluation.analyses.any_price import AnyPrice, any_price
 from generator.evaluation.costs import Costs
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.figures.binary.matrix import matrix, matrix_with_blanks
 from generator.figures.common.decision import compared, decision, decision_with_blanks
 from generator.figures.figure import Control, PriceField, Stop, TypedPrices

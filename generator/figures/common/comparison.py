@@ -3,7 +3,7 @@
 import numpy as np
 
 from generator.evaluation.analyses.disagreement import only_right
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.figures.cells import ranged_bar
 from generator.figures.figure import ENOUGH_FOR_DETAIL, Block, Cell, Figure, Row, Table, Text
 from generator.pipeline.study import Scored

@@ -1,7 +1,7 @@
 """The advice: what to do, how sure that is, and what being wrong is expected to cost."""
 
 from generator.evaluation.decision import FEW_CASES
-from generator.evaluation.evaluator import Evaluation
+from generator.evaluation.evaluation import Evaluation
 from generator.figures.common.scope import scope
 from generator.figures.figure import Block, Figure, Text
 from generator.pipeline.study import Scored

@@ -1,6 +1,6 @@
 """Is the predictor clearly cheaper, at 95%? The decision says what to do meanwhile."""
 
-from generator.evaluation.evaluator import AT_RANDOM, PICKED_IN_ROUNDS, Evaluation
+from generator.evaluation.evaluation import AT_RANDOM, PICKED_IN_ROUNDS, Evaluation
 from generator.evaluation.verdict import Verdict
 from generator.figures.binary.calibration import miscalibration
 from generator.figures.common.scope import how_scored, scope
