@@ -1,4 +1,4 @@
-"""A chart's size, and its data and axes as Vega-Lite takes them. `shapes` has the rest of it."""
+"""A chart's size, and its data and axes as Vega takes them. `shapes` has the rest of it."""
 
 from typing import Any
 
@@ -16,10 +16,12 @@ COMPRESSED_TICKS = sorted([0, 3, 30, *(sign * 10**power for sign in (1, -1) for 
 
 
 def specification(chart: Chart, shape: dict[str, Any]) -> dict[str, Any]:
+    """`shape` is the compiled one for this chart's scales."""
     chart = with_room_for_labels(chart, PLOT_WIDTH)
-    values = {"x_axis": vars(chart.x), "y_axis": vars(chart.y)}
-    parameters = [{"name": name, "value": value} for name, value in values.items()]
-    return shape | {"height": chart.height, "params": parameters, "datasets": _rows(chart)}
+    rows, values = _rows(chart), {"x_axis": vars(chart.x), "y_axis": vars(chart.y)}
+    data = [each | {"values": rows[each["name"]]} if each["name"] in rows else each for each in shape["data"]]
+    signals = [{"name": name, "value": value} for name, value in values.items()]
+    return shape | {"height": chart.height, "signals": [*shape.get("signals", []), *signals], "data": data}
 
 
 def _rows(chart: Chart) -> dict[str, list[dict[str, Any]]]:

@@ -16,7 +16,7 @@ _STYLE = {
 
 
 def shape(x_scale: str, y_scale: str) -> dict[str, Any]:
-    """Every chart on these scales. Its data and axes come as named datasets and parameters."""
+    """Every chart on these scales. Its data and axes come as named datasets and signals."""
 
     def marks(name: str) -> alt.Chart:
         return alt.Chart(alt.NamedData(name))
@@ -36,7 +36,14 @@ def shape(x_scale: str, y_scale: str) -> dict[str, Any]:
     ).encode(alt.X(**_channel("x", x_scale)), alt.Y(**_channel("y", y_scale)))
     place: dict[str, Any] = {name: {"expr": f"datum.{name}"} for name in ("x", "y", "align")}
     labels = marks("labels").mark_text(baseline="middle", aria=False, **place).encode(alt.Text("text:N"))
-    frame = {"width": PLOT_WIDTH, "padding": MARGIN, "autosize": "none", "background": "transparent", "config": _STYLE}
+    frame = {
+        "width": PLOT_WIDTH,
+        "height": 1,
+        "padding": MARGIN,
+        "autosize": "none",
+        "background": "transparent",
+        "config": _STYLE,
+    }
     return alt.layer(plot, labels, **frame).encode(alt.Color(**raw("tone"))).to_dict(validate=False)
 
 

@@ -15,6 +15,7 @@ import jinja2
 from platformdirs import user_cache_path
 
 from generator.publishing.cache import Cache
+from generator.publishing.engine import engine
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 
@@ -28,14 +29,19 @@ def template_cache() -> jinja2.BytecodeCache | None:
 
 @cache
 def chart_shape(x_scale: str, y_scale: str) -> dict[str, Any]:
-    """Importing Altair and building a chart take longer than evaluating a small log."""
+    """As Vega. Importing Altair, building a chart and compiling it take longer than evaluating a small log."""
     folder = _folder()
     kept = Cache(folder or Path(), enabled=folder is not None)
-    key = _fingerprint("altair", "figures/shapes.py", "figures/drawing.py", more=f"{x_scale} {y_scale}")
+    key = _fingerprint(
+        "altair",
+        "figures/shapes.py",
+        "figures/drawing.py",
+        more=f"{x_scale} {y_scale} {metadata.version('vl-convert-python')}",
+    )
     if (found := kept.get(key)) is None:
         from generator.figures.shapes import shape
 
-        kept.put(key, found := shape(x_scale, y_scale))
+        kept.put(key, found := engine().compiled(shape(x_scale, y_scale)))
     return dict(found)
 
 

@@ -33,6 +33,10 @@ class ChartEngine:
     def draw(self, specification: dict[str, Any]) -> Future[str]:
         return self._queue.submit(self._drawn, json.dumps(specification, allow_nan=False))
 
+    def compiled(self, vega_lite: dict[str, Any]) -> dict[str, Any]:
+        """As Vega, which is quicker to draw. This waits for the engine."""
+        return dict(json.loads(self._queue.submit(self._exchange, json.dumps(vega_lite)).result()))
+
     def stop(self) -> None:
         self._process.kill()
         self._process.wait()
@@ -50,7 +54,7 @@ class ChartEngine:
             raise InternalFailure(f"The chart engine stopped. {fix}") from error
         if "error" in reply:
             raise InternalFailure(f"The chart engine failed: {reply['error']}")
-        return str(reply["svg"])
+        return str(reply["result"])
 
 
 _engine: ChartEngine | None = None

@@ -1,4 +1,4 @@
-"""Draws charts in a process of its own: a Vega-Lite spec on each line in, an SVG on each line out."""
+"""Works in a process of its own. Each line in is a Vega spec to draw as SVG, or a Vega-Lite spec to compile to Vega."""
 
 import json
 import sys
@@ -6,18 +6,20 @@ import sys
 import vl_convert
 
 _WARM_UP = {
-    "data": {"values": [{"x": 0}, {"x": 1}]},
-    "layer": [
-        {"mark": mark, "encoding": {"x": {"field": "x", "type": "quantitative"}}} for mark in ("line", "point", "text")
-    ],
+    "scales": [{"name": "x", "domain": [0, 1], "range": [0, 100]}],
+    "axes": [{"scale": "x", "orient": "bottom"}],
 }
 
 
 def main() -> None:
-    vl_convert.vegalite_to_svg(_WARM_UP, allowed_base_urls=[])
+    vl_convert.vega_to_svg(_WARM_UP, allowed_base_urls=[])
     for line in sys.stdin:
         try:
-            reply = {"svg": vl_convert.vegalite_to_svg(line, allowed_base_urls=[])}
+            request = json.loads(line)
+            if "layer" in request:
+                reply = {"result": json.dumps(vl_convert.vegalite_to_vega(line))}
+            else:
+                reply = {"result": vl_convert.vega_to_svg(line, allowed_base_urls=[])}
         except ValueError as error:
             reply = {"error": str(error)}
         print(json.dumps(reply), flush=True)
