@@ -132,16 +132,18 @@ _SERIES: Layout = _YES_NO | {
     "Where it goes wrong": [*series.WHERE, *_WHERE],
     "The series": [*series.WORKINGS],
 }
+_WITH_CHARTS = ("The scores", "The series", NEXT, "Where it goes wrong", "Threshold and price")
 _LAYOUTS = {"log": _LOG, "classes": _CLASSES, "table": _TABLE, "series": _SERIES}
 
 
 def items(study: Study, words: Words) -> Iterator[tuple[str, Item]]:
-    """Each item with the name of its section. The answer comes last: it has no chart to hand to the engine."""
+    """Each item with the name of its section. Charts come first, so that the engine draws while the rest is made."""
     if not isinstance(study, Scored):
         yield ANSWER, verdict.nothing_yet(study)
         return
-    for section, makers in sorted(_LAYOUTS[study.dataset.config.kind].items(), key=lambda entry: entry[0] == ANSWER):
-        for make in makers:
+    layout = _LAYOUTS[study.dataset.config.kind]
+    for section in dict.fromkeys([*_WITH_CHARTS, *layout]):
+        for make in layout.get(section, []):
             made = make(study, words)
             yield from ((section, item) for item in (made if isinstance(made, list) else [made]) if item)
 
