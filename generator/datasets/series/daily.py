@@ -33,4 +33,4 @@ def _just_outside(
 
 def _usual_steps(observed: pd.DataFrame) -> "pd.Series[pd.Timedelta]":
     dates = observed.drop_duplicates(["entity", "time"]).sort_values("time")
-    return dates.groupby("entity").time.diff().groupby(dates.entity).quantile(0.5, interpolation="lower")
+    return dates.groupby("entity").time.diff().dropna().groupby(dates.entity).quantile(0.5, interpolation="lower")

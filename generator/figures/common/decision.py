@@ -9,7 +9,7 @@ from generator.wording.advice import course, odds
 from generator.wording.formats import joined, named, sentence
 from generator.wording.words import Words
 
-_SURE = 0.95
+_LIKELY, _SURE = 0.8, 0.95
 
 
 def decision(study: Scored, words: Words, evaluation: Evaluation | None = None) -> Figure:
@@ -48,7 +48,9 @@ def compared(evaluation: Evaluation) -> tuple[str, str]:
 
 
 def headline(study: Scored, evaluation: Evaluation, may_be_settled: bool = True) -> str:
-    opening = "Settled" if may_be_settled and evaluation.is_settled and not study.dataset.leaks else "Best bet"
+    # That a model pays can be settled while it is a toss-up which one to take.
+    is_settled = may_be_settled and evaluation.is_settled and evaluation.decision.chance >= _LIKELY
+    opening = "Settled" if is_settled and not study.dataset.leaks else "Best bet"
     if study.has_stopped_paying:
         opening = "Over the whole period"
     return f"{opening}: {course(study.names, evaluation, evaluation.decision.use)}"
