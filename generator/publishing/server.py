@@ -25,7 +25,7 @@ _RELOAD = """<script>(async function watch() {
   if (isOutdated && dispatchEvent(new Event("outdated", { cancelable: true }))) location.reload();
   else setTimeout(watch, 400);
 })()</script>"""
-_POLL_SECONDS = 0.2
+_POLL_SECONDS = 0.1
 
 
 class Preview:

@@ -112,16 +112,24 @@ class Tallier:
 
     def likely_stakes_among(self, which: Flags) -> Floats:
         """For no and for yes: the size-weighted mean stake, which skewed amounts put well above the plain mean."""
-        cases = self.cases
-        likely = np.ones(2)
+        cases, likely = self.cases, np.ones(2)
+        for outcome, moments in self._moments.items():
+            own = which & (cases.actual == outcome)
+            pools = [own] if cases.size_of(own) >= _FEW_AMOUNTS else [own, which]
+            likely[outcome] = max(
+                squares / total if total else 0.0 for total, squares in (moments @ pool for pool in pools)
+            )
+        return rounded_to(likely, np.array(self.steps))
+
+    @cached_property
+    def _moments(self) -> dict[int, Floats]:
+        """For each outcome with amounts: each row's sum of them, and of their squares. A blank adds nothing."""
+        cases, found = self.cases, {}
         for outcome, amount in enumerate((cases.false_yes_amount, cases.miss_amount)):
             if amount is not None:
-                own = which & (cases.actual == outcome)
-                pools = [own] if cases.size_of(own) >= _FEW_AMOUNTS else [own, which & ~np.isnan(amount)]
-                # A cell of uneven amounts weighs as fewer cases with a larger one.
-                sizes, weights = np.abs(amount) * cases.unevenness, cases.counts / cases.unevenness
-                likely[outcome] = max(size_weighted_mean(sizes[pool], weights[pool]) for pool in pools)
-        return rounded_to(likely, np.array(self.steps))
+                size = np.abs(np.nan_to_num(amount))
+                found[outcome] = np.array([size, size**2 * cases.unevenness]) * cases.counts
+        return found
 
     def tally(self, cells: Codes, unseen: Floats, amounts: Floats | None) -> Tally:
         exact = replace(self._exact_tally(cells, unseen, amounts), fold_overlap=self.fold_overlap)
