@@ -54,6 +54,7 @@ def load(sheet: Sheet, config: LogConfig) -> Dataset:
         None if outcomes.measured is None else outcomes.measured[kept],
         {name: values[kept] for name, values in outcomes.expected.items()},
         _cases_a_day(sampled.sheet, roles, config) if config.limit and config.limit.max_alarms_per_day else None,
+        outcomes.level,
     )
     return replace(rows.dataset(cases, {name: each.scale for name, each in understood.items()}), log=facts)
 
@@ -66,6 +67,7 @@ class _Outcomes:
     measured: Floats | None = None
     expected: dict[str, Floats] = field(default_factory=dict)
     predictions: dict[str, Prediction] = field(default_factory=dict)
+    level: Level | None = None
 
 
 def _read_outcomes(sheet: Sheet, roles: Roles, config: LogConfig) -> _Outcomes:
@@ -83,7 +85,7 @@ def _read_outcomes(sheet: Sheet, roles: Roles, config: LogConfig) -> _Outcomes:
     }
     meaning = Meaning(YES | {fold(config.words.yes)}, NO | {fold(config.words.no)}, {})
     predictions = {name: levels.as_prediction(values, config, level) for name, values in expected.items()}
-    return _Outcomes(level.is_met(measured), meaning, measured, expected, predictions)
+    return _Outcomes(level.is_met(measured), meaning, measured, expected, predictions, level)
 
 
 def _read_predictions(sheet: Sheet, names: Sequence[str], meaning: Meaning, config: LogConfig) -> dict[str, Prediction]:

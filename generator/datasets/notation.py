@@ -28,3 +28,5 @@ class LogFacts:
     expected: dict[str, Floats] = field(default_factory=dict)
     # How many predictions a day brings, with or without an outcome yet. It is counted only for a limit per day.
     cases_a_day: float | None = None
+    # What makes a yes of the measured numbers.
+    level: Level | None = None

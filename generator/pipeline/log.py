@@ -4,8 +4,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from generator.cases import Level
-from generator.config.schema import LogConfig
 from generator.evaluation.analyses.other_rules import Retuning, retuning
 from generator.evaluation.analyses.personal import Misjudged, Progress, Said, chances_said, misjudged, progress
 from generator.evaluation.evaluation import retuned
@@ -43,10 +41,7 @@ class LogStudy(Scored):
 
     @cached_property
     def misjudged(self) -> Misjudged | None:
-        config, log = self.dataset.config, self.dataset.log
-        if not log or log.measured is None or self.chosen not in log.expected:
+        log = self.dataset.log
+        if not log or not log.level or log.measured is None or self.chosen not in log.expected:
             return None
-        assert isinstance(config, LogConfig)
-        assert config.level is not None
-        level = Level(config.level, config.below is not None)
-        return misjudged(self.whole.evaluation, log.measured, log.expected[self.chosen], level)
+        return misjudged(self.whole.evaluation, log.measured, log.expected[self.chosen], log.level)

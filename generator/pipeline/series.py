@@ -18,7 +18,6 @@ from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.metrics import Matrix
 from generator.evaluation.planning import RuleSettings
 from generator.evaluation.ranking import Ranking
-from generator.evaluation.uncertainty import ranges
 from generator.evaluation.uncertainty.estimate import Estimate
 from generator.pipeline.study import Scored
 from generator.wording.names import Names
@@ -124,7 +123,7 @@ class SeriesStudy(Scored):
         own, found = self.evaluation.best, {}
         for name in self.dataset.config.extra:
             without = replace(self._evaluated(self.dataset.folds_without(name)).best, tallier=own.tallier)
-            found[name] = ranges.total(*own.saving_tally(without, self.costs), has_ceiling=True)
+            found[name] = own.saving(without, self.costs)
         return found
 
     @cached_property
