@@ -33,6 +33,11 @@ def round_scores(scores: Floats) -> Floats:
     return rounded
 
 
+def opposite_chances(chances: Floats) -> Floats:
+    """1 − p, without the float's noise that would make two scores of one."""
+    return round_scores(np.round(1 - chances, 14))
+
+
 def is_known_beforehand(amounts: Floats, own: Flags, count: Floats | None) -> bool:
     """A column such as "loss", filled only for its `own` outcome, would hand a rule that reads it the answer."""
 

@@ -42,6 +42,10 @@ class PricePair:
         return 0.0 if isinstance(self.right, str) else self.right * self.right_times
 
     @property
+    def is_right_a_gain(self) -> bool:
+        return self.right_times < 0 if isinstance(self.right, str) else self.right_number < 0
+
+    @property
     def error_price(self) -> float:
         """What the mistake costs beyond the right answer. With a column, what multiplies each row's amount."""
         if isinstance(self.wrong, str) or isinstance(self.right, str):

@@ -9,7 +9,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from generator.cases import Cases, Flags, Floats, round_scores
+from generator.cases import Cases, Flags, Floats
 from generator.config.schema import LogConfig
 from generator.datasets import headers
 from generator.datasets.answers import Meaning
@@ -71,8 +71,8 @@ def as_chances_of_yes(columns: PredictionColumns) -> dict[str, Prediction]:
         elif means == "answer":
             answers = _the_answers(columns, name, prediction)
             said = read_predictions(columns.sheet.column(answers.name), columns.meaning, columns.config, None).values
-            chances, notation = np.abs(1 - said - prediction.values), replace(prediction.notation, is_confidence=True)
-            turned[name] = replace(prediction, values=round_scores(chances), notation=notation)
+            chances, notation = prediction.as_confidence_in(said), replace(prediction.notation, is_confidence=True)
+            turned[name] = replace(prediction, values=chances, notation=notation)
             turned = {each: kept for each, kept in turned.items() if columns.sampled.named(each) is not answers}
             columns.sheet.ledger.assume(f"{quoted(name)} is the confidence in the answer in {quoted(answers.name)}.")
     return turned
@@ -128,10 +128,7 @@ def _reversed(columns: PredictionColumns, name: str, prediction: Prediction) -> 
     prediction = replace(prediction, notation=replace(prediction.notation, is_turned=True))
     if prediction.scale != "score":
         columns.sheet.ledger.assume(f"{quoted(name)} speaks of the opposite of the event, and was turned round.")
-        values = round_scores(np.round(1 - prediction.values, 14))
-        # A plain yes or no was read by its word, which needs no turning.
-        is_plain = False if prediction.is_plain is None else prediction.is_plain
-        return replace(prediction, values=np.where(is_plain, prediction.values, values))
+        return replace(prediction, values=prediction.turned_round)
     threshold = for_column(columns.config.threshold, name)
     if isinstance(threshold, float) and threshold > 0 and np.nanmin(prediction.values, initial=0) >= 0:
         raise InputError(
@@ -139,7 +136,7 @@ def _reversed(columns: PredictionColumns, name: str, prediction: Prediction) -> 
             f"For yes at {threshold:g} and below, write {-threshold:g}."
         )
     columns.sheet.ledger.assume(f"A low {quoted(name)} means yes, so its values and thresholds are multiplied by −1.")
-    return replace(prediction, values=0 - prediction.values)
+    return replace(prediction, values=prediction.turned_round)
 
 
 def _the_answers(columns: PredictionColumns, name: str, prediction: Prediction) -> Sample:

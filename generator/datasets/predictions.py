@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from generator.cases import Flags, Floats, Scale, round_scores
+from generator.cases import Flags, Floats, Scale, opposite_chances, round_scores
 from generator.config.schema import LogConfig
 from generator.datasets.answers import UNDECIDED, Meaning, neither_yes_nor_no
 from generator.datasets.headers import names_a_probability
@@ -38,6 +38,18 @@ class Prediction:
     # The rows that say yes or no among chances.
     is_plain: Flags | None = None
     notation: Notation = field(default_factory=Notation)
+
+    @property
+    def turned_round(self) -> Floats:
+        """The values, if they speak of the opposite of the event."""
+        if self.scale == "score":
+            return 0 - self.values
+        # A plain yes or no among chances was read by its word, which needs no turning.
+        return np.where(False if self.is_plain is None else self.is_plain, self.values, opposite_chances(self.values))
+
+    def as_confidence_in(self, answers: Floats) -> Floats:
+        """The chances of yes, if the values say how sure each of these answers is."""
+        return round_scores(np.abs(1 - answers - self.values))
 
 
 def for_column(given: T | Mapping[str, T] | None, name: str) -> T | None:

@@ -90,7 +90,7 @@ def stated_prices(study: Study) -> str:
     stated = f"a miss costs {miss}, a false alarm {false_yes}"
     for key, side in sides.items():
         if side.has_right_price:
-            is_gain = side.right_number < 0 or (isinstance(side.right, str) and side.right_times < 0)
+            is_gain = side.is_right_a_gain
             price = study.names.stated(side.right, -side.right_times if is_gain else side.right_times)
             stated += f", {RIGHT_ANSWERS[key]} {'gains ' if is_gain else ''}{price}"
     if beyond := study.names.beyond("miss"):

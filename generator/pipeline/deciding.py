@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from generator.cases import Cases, Floats, round_scores
+from generator.cases import Cases, Floats
 from generator.config.prices import RIGHT_ANSWER
 from generator.config.schema import ClassesConfig, LogConfig
 from generator.datasets.answers import Meaning
@@ -100,16 +100,12 @@ def _scores(study: Scored, name: str, given: ArrayLike, answers: ArrayLike | Non
     read = _read(study, given, "scores", None if written == "answers" else written)
     if scale == "answers" != read.scale:
         raise InputError(f"decide: {quoted(name)} gives answers, so pass yes and no as the data has them.")
-    values = read.values
     if notation.is_confidence:
         if answers is None:
             raise InputError(f"decide: {quoted(name)} is the confidence in an answer, so give those too, as answers=.")
-        return round_scores(np.abs(1 - _read(study, answers, "answers", None).values - values))
-    # A plain yes or no among chances is read by its word, which needs no turning.
-    if notation.is_turned and read.scale == scale:
-        turned = 0 - values if scale == "score" else round_scores(np.round(1 - values, 14))
-        return turned if read.is_plain is None else np.where(read.is_plain, values, turned)
-    return values
+        return read.as_confidence_in(_read(study, answers, "answers", None).values)
+    # Where chances were expected and every value is a plain yes or no, there is nothing to turn.
+    return read.turned_round if notation.is_turned and read.scale == scale else read.values
 
 
 def _read(study: Scored, given: Any, what: str, scale: str | None) -> Prediction:

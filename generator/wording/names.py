@@ -120,7 +120,7 @@ class Names:
         if not side.has_right_price:
             return self.stated(side.wrong, 1)
         wrong = self.stated(side.wrong, side.wrong_times)
-        is_gain = side.right_times < 0 if isinstance(side.right, str) else side.right_number < 0
+        is_gain = side.is_right_a_gain
         right = self.stated(side.right, -side.right_times if is_gain else side.right_times)
         return right if is_gain and not side.wrong else f"({wrong} {'+' if is_gain else '−'} {right})"
 

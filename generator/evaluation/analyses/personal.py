@@ -6,7 +6,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from generator.cases import Cases, Codes, Floats, Level, round_scores
+from generator.cases import Cases, Codes, Floats, Level, opposite_chances, round_scores
 from generator.evaluation.evaluation import Evaluation
 from generator.evaluation.losses import Answers
 from generator.evaluation.policies import Rule
@@ -72,7 +72,7 @@ def chances_said(evaluation: Evaluation, is_turned: bool) -> list[Said]:
     """With `is_turned`, the typed chances are those of no."""
     cases, losses = evaluation.cases, evaluation.losses(evaluation.chosen)
     scores = cases.predictions[evaluation.chosen]
-    typed = round_scores(np.round(1 - scores, 14)) if is_turned else scores
+    typed = opposite_chances(scores) if is_turned else scores
     is_round = len(np.unique(typed)) <= _MOST_CHANCES
     # Too many different chances are pooled into fifths, with 80% in the highest.
     parts = (

@@ -1,6 +1,6 @@
 """Is the predictor clearly cheaper, at 95%? The decision says what to do meanwhile."""
 
-from generator.evaluation.evaluation import AT_RANDOM, PICKED_IN_ROUNDS, Evaluation
+from generator.evaluation.evaluation import AMOUNT_ALONE, AT_RANDOM, PICKED_IN_ROUNDS, Evaluation
 from generator.evaluation.verdict import Verdict
 from generator.figures.binary.calibration import miscalibration
 from generator.figures.common.scope import how_scored, scope
@@ -81,8 +81,8 @@ def _story(study: Scored, words: Words, evaluation: Evaluation) -> str:
 
 def _doubts(study: Scored, words: Words, evaluation: Evaluation, found: Verdict) -> list[str]:
     doubts = []
-    if "amount_alone" in evaluation.controls:
-        bill = words.money(evaluation.bill("amount_alone"))
+    if AMOUNT_ALONE in evaluation.controls:
+        bill = words.money(evaluation.bill(AMOUNT_ALONE))
         doubts.append(f"Going by the amount alone, as if every {words.row} had the same chance, cost {bill}.")
     if AT_RANDOM in evaluation.controls:
         doubts.append(f"{sentence(study.names.who(AT_RANDOM))} cost {words.money(evaluation.bill(AT_RANDOM))}.")
