@@ -12,14 +12,15 @@ _WARM_UP = {
 
 
 def main() -> None:
-    vl_convert.vega_to_svg(_WARM_UP, allowed_base_urls=[])
+    vl_convert.configure(allowed_base_urls=[])
+    vl_convert.vega_to_svg(_WARM_UP)
     for line in sys.stdin:
         try:
             request = json.loads(line)
             if "layer" in request:
                 reply = {"result": json.dumps(vl_convert.vegalite_to_vega(line))}
             else:
-                reply = {"result": vl_convert.vega_to_svg(line, allowed_base_urls=[])}
+                reply = {"result": vl_convert.vega_to_svg(line)}
         except ValueError as error:
             reply = {"error": str(error)}
         print(json.dumps(reply), flush=True)
