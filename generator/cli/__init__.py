@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from generator.cli import terminal
+from generator.cli import process, terminal
 from generator.cli.arguments import parser
 from generator.cli.finding import nearest_config
 from generator.errors import InputError
@@ -45,10 +45,7 @@ def _complain(lines: Iterable[str]) -> None:
 
 
 def run() -> None:
-    # The matrices here are tiny: a pool of BLAS threads only takes time to start, and a core from the chart engine.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    # Importing the libraries makes a great many objects and no garbage.
-    gc.set_threshold(200_000)
+    process.tune()
     try:
         sys.exit(main())
     finally:

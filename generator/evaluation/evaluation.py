@@ -50,7 +50,8 @@ class Evaluation:
     # Where the bills are rounded, the verdicts still come from the exact ones.
     exact: "Evaluation | None" = None
     advises_chosen_only: bool = False
-    _savings: dict[tuple[str, str], tuple[Tally, Floats]] = field(default_factory=dict, init=False)
+    _saving_tallies: dict[tuple[str, str], tuple[Tally, Floats]] = field(default_factory=dict, init=False)
+    _savings: dict[tuple[str, str, float], Estimate] = field(default_factory=dict, init=False)
 
     @cached_property
     def everyone(self) -> dict[str, Answers]:
@@ -119,9 +120,11 @@ class Evaluation:
         order = list(self.everyone)
         if order.index(name) > order.index(other):
             return self.saving(other, name, tail).negated()
-        if (name, other) not in self._savings:
-            self._savings[name, other] = self[name].saving_tally(self[other], self.costs)
-        return ranges.total(*self._savings[name, other], tail, has_ceiling=self.cases.stake is None)
+        if (name, other) not in self._saving_tallies:
+            self._saving_tallies[name, other] = self[name].saving_tally(self[other], self.costs)
+        if (key := (name, other, tail)) not in self._savings:
+            self._savings[key] = ranges.total(*self._saving_tallies[name, other], tail, self.cases.stake is None)
+        return self._savings[key]
 
     @cached_property
     def verdict(self) -> Verdict:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from generator.cases import Floats, Folds
+from generator.cases import Cases, Floats, Folds
 from generator.evaluation.binned import on_an_edge
 from generator.evaluation.costs import Costs
 from generator.evaluation.evaluation import AMOUNT_ALONE, AT_RANDOM, Evaluation, retuned
@@ -35,14 +35,18 @@ class Evaluator:
     limit: Limit | None = None
     # Whether the other new predictors are only shown, and never advised.
     advises_chosen_only: bool = False
-    _evaluations: dict[Costs, Evaluation] = field(default_factory=dict)
+    _evaluations: dict[Costs, Evaluation] = field(default_factory=dict, init=False)
+    _rankings: dict[tuple[str, Cases], Ranking] = field(default_factory=dict, init=False)
 
     @cached_property
     def tallier(self) -> Tallier:
         return Tallier(self.folds.reported, self.steps, self.folds.overlap)
 
     def ranking(self, name: str, choosing: bool = False) -> Ranking:
-        return Ranking.of(self.folds.choosing if choosing else self.folds.reported, name).rounded(self.steps)
+        cases = self.folds.choosing if choosing else self.folds.reported
+        if (name, cases) not in self._rankings:
+            self._rankings[name, cases] = Ranking.of(cases, name).rounded(self.steps)
+        return self._rankings[name, cases]
 
     def bill(self, name: str, rule: Rule, costs: Costs, choosing: bool = False) -> float:
         """Of any rule, on a predictor's scores."""

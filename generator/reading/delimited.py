@@ -17,13 +17,15 @@ from generator.reading.sheet import Sheet
 _SEPARATORS = ("\t", ";", ",", "|")
 _NAMES_ROWS = re.compile(r"(?i)(^|[ _.])(id|nr?|no\.?|#|number|row|index|name)$")
 _HEAD_BYTES, _TAIL_BYTES = 2**19, 2**13
+# Enough for the rows that are looked at, though some of their cells run over many lines.
+_HEAD_LINES = 2_000
 
 
 def read_delimited(data: bytes, file: str, ledger: Ledger, expected: layout.Expected) -> Sheet:
     """Rows are numbered as a spreadsheet numbers them: the header of a plain file is row 1."""
-    head = data[:_HEAD_BYTES].decode(errors="ignore")
-    if "\0" in head:
+    if b"\0" in data[:_HEAD_BYTES]:
         raise InputError(f"{file}: this is not a table of text. Save it as CSV, xlsx, ods, Parquet or JSON Lines.")
+    head = b"".join(data[:_HEAD_BYTES].splitlines(keepends=True)[:_HEAD_LINES]).decode(errors="ignore")
     separator = _separator(head)
     if _has_row_names(head, separator):
         corner = f'""{separator}'

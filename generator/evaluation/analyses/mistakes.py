@@ -48,16 +48,31 @@ def examples(evaluation: Evaluation, wrong: Flags, evidence: Evidence, near: Fla
     cases, positions, loss = evaluation.cases, np.flatnonzero(wrong), evaluation.losses(evaluation.chosen).each
     scores = cases.predictions[evaluation.chosen][positions]
     doubt = np.where(cases.actual[positions], scores, -scores) if cases.is_yes_no else np.zeros(len(positions))
-    ranked = positions[np.lexsort((doubt, -loss[positions]))]
-    middle = max(len(ranked) // 2, DEAREST)
+    keys, middle = [-loss[positions], doubt, positions], max(len(positions) // 2, DEAREST)
+    places = np.r_[_ranked(keys, 0, DEAREST), _ranked(keys, middle, middle + _TYPICAL)]
     mistakes: list[Mistake] = []
-    for position in ranked[:DEAREST].tolist() + ranked[middle : middle + _TYPICAL].tolist():
+    for position in positions[places].tolist():
         origin = int(cases.origin[position])
         twin = evidence.twin(origin)
         has_gap = evidence.gaps is not None and bool(evidence.gaps[origin])
         cause: Cause = "twin" if twin is not None else _cause(evaluation, position, has_gap, near)
         mistakes.append(Mistake(position, float(loss[position]), len(mistakes) < DEAREST, cause, twin))
     return mistakes
+
+
+def _ranked(keys: Sequence[NDArray[Any]], start: int, stop: int) -> NDArray[np.intp]:
+    """The places that would stand from `start` to `stop` if sorted by each key in turn. Only those near are sorted."""
+    places, stop = np.arange(len(keys[0])), min(stop, len(keys[0]))
+    if start >= stop:
+        return places[:0]
+    for key in keys:
+        values = key[places]
+        low, high = np.sort(values)[[start, stop - 1]]
+        before = np.count_nonzero(values < low)
+        places, start, stop = places[(low <= values) & (values <= high)], start - before, stop - before
+        if low < high:
+            break
+    return places[np.lexsort([key[places] for key in reversed(keys)])][start:stop]
 
 
 def _cause(evaluation: Evaluation, position: int, has_gap: bool, near: Flags | None) -> Cause:

@@ -21,6 +21,9 @@ _OUTWARD, _INWARD = 0.75, 0.25
 # Assume that a mistake we have not seen yet would hit up to 4 times as many rows of one group as those we have seen.
 _UNSEEN_CLUMPING = 4
 _DRAWS, _MOST_DRAWS = 4_000, 200_000
+_LARGE_CELL = 30
+# Each cell has a stream of random numbers for each of these.
+_SEEN, _UNSEEN, _AMOUNTS = range(3)
 
 
 def total(tally: Tally, prices: Floats, tail: float = TAIL, has_ceiling: bool = False) -> Estimate:
@@ -57,7 +60,7 @@ def estimate(tally: Tally, statistic: Statistic, tail: float = TAIL, undefined: 
         bounds = []
         for outward, rank in ((~raises, int(draws * tail)), (raises, draws - 1 - int(draws * tail))):
             shapes = np.where(outward, _OUTWARD, _INWARD) * possible
-            extra = np.array([_gammas(cell, 1, shape, draws) for cell, shape in enumerate(shapes)]) * clumps[:, None]
+            extra = np.array([_gammas(cell, _UNSEEN, shape, draws) for cell, shape in enumerate(shapes)]) * clumps[:, None]
             worth = np.where(outward, tally.unseen, plain_mean)
             drawn = statistic(counts + extra, amounts + extra * worth[:, None])
             bounds.append(float(np.partition(drawn, rank)[rank]))
@@ -136,25 +139,33 @@ def _clump_sizes(tally: Tally, statistic: Statistic) -> Floats:
 
 def _draw_seen(tally: Tally, clumps: Floats, draws: int) -> tuple[Floats, Floats]:
     shapes = tally.counts / clumps
-    counts = np.array([_gammas(cell, 0, float(f"{shape:.9g}"), draws) for cell, shape in enumerate(shapes)])
+    counts = np.array([_draw_cell(cell, shape, draws) for cell, shape in enumerate(shapes.tolist())])
     counts *= clumps[:, None]
     amounts = counts * np.where(tally.counts > 0, tally.amounts / tally.counts, 0)[:, None]
     for cell, spread in enumerate(_spread(tally)):
         if spread > 1e-9:
             # The cell's mean amount is itself uncertain, and more likely too low than too high.
             variance = math.log1p(spread / shapes[cell])
-            amounts[cell] *= np.exp(math.sqrt(variance) * _normals(cell, draws))
+            amounts[cell] *= np.exp(math.sqrt(variance) * _normals(cell, _AMOUNTS, draws))
     for mixed in np.flatnonzero(_is_mixed(tally)).tolist():
         within = max(tally.squares[mixed] - tally.amounts[mixed] ** 2 / tally.counts[mixed], 0)
-        amounts[mixed] += math.sqrt(within * clumps[mixed]) * _normals(mixed, draws)
+        amounts[mixed] += math.sqrt(within * clumps[mixed]) * _normals(mixed, _AMOUNTS, draws)
     return counts, amounts
 
 
-@lru_cache(maxsize=128)
+def _draw_cell(cell: int, cases: float, draws: int) -> Floats:
+    if cases < _LARGE_CELL:
+        return _gammas(cell, _SEEN, float(f"{cases:.9g}"), draws)
+    # The cube root of a large count is as good as normal (Wilson and Hilferty, 1931), so one set of draws serves all.
+    roots = 1 - 1 / (9 * cases) + _normals(cell, _SEEN, draws) / math.sqrt(9 * cases)
+    return cases * roots * roots * roots
+
+
+@lru_cache(maxsize=256)
 def _gammas(cell: int, stream: int, shape: float, draws: int) -> Floats:
     return np.random.default_rng([cell, stream]).standard_gamma(shape, draws)
 
 
-@lru_cache(maxsize=32)
-def _normals(cell: int, draws: int) -> Floats:
-    return np.random.default_rng([cell, 2]).standard_normal(draws)
+@lru_cache(maxsize=64)
+def _normals(cell: int, stream: int, draws: int) -> Floats:
+    return np.random.default_rng([cell, stream]).standard_normal(draws)

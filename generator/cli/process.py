@@ -1,0 +1,21 @@
+"""Settings that make a whole process quicker. They are for the command alone: a library must not change its host's."""
+
+import ctypes
+import gc
+import os
+import sys
+
+# The numbers of two options of glibc's mallopt(3).
+_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
+_FREED_BYTES_KEPT = 2**28
+
+
+def tune() -> None:
+    # The matrices here are tiny: a pool of BLAS threads only takes time to start, and a core from the chart engine.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Importing the libraries makes a great many objects and no garbage.
+    gc.set_threshold(200_000)
+    # Linux takes back each large array when it is freed, and clears fresh pages for the next. Reusing them is quicker.
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(_M_MMAP_MAX, 0)
+        mallopt(_M_TRIM_THRESHOLD, _FREED_BYTES_KEPT)
