@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,8 +51,7 @@ def is_known_beforehand(amounts: Floats, own: Flags, count: Floats | None) -> bo
     return not others or (lacking < others and lacking <= allowed)
 
 
-@dataclass(frozen=True)
-class Level:
+class Level(NamedTuple):
     """What makes a yes of a measure."""
 
     value: float
@@ -252,8 +251,7 @@ class Cases:
         return None if np.count_nonzero(present) == self.size else (np.cumsum(present) - 1)[self.group]
 
 
-@dataclass(frozen=True)
-class Round:
+class Round(NamedTuple):
     """One step of a cross-validation or a walk forward: the cases that choose, and which reported ones they score."""
 
     choosing: Cases

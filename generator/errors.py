@@ -4,8 +4,7 @@ import difflib
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 T = TypeVar("T")
 
@@ -22,8 +21,7 @@ class InputError(Exception):
         return [line for problem in self.problems for line in (label + problem, *self.choices.get(problem, ()))]
 
 
-@dataclass(frozen=True)
-class Reading:
+class Reading(NamedTuple):
     """One way to read a file, and the config keys that choose it."""
 
     meaning: str

@@ -2,16 +2,14 @@
 
 import re
 from argparse import Action, ArgumentParser, BooleanOptionalAction, Namespace
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from generator.cli.extra_option import extra_table, extra_words
 from generator.errors import quoted
 
 
-@dataclass(frozen=True)
-class Option:
+class Option(NamedTuple):
     key: str
     # What --help calls its value. None for a switch.
     value: str | None

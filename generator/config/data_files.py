@@ -5,9 +5,8 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 _WILDCARD = re.compile(r"[*?[]")
 _HIDDEN = (".", "_")
@@ -20,8 +19,7 @@ _NEVER_A_TABLE = re.compile(
 _SITE_MARKER = ".error-digest"
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(NamedTuple):
     files: list[Path]
     # Files in the same folders that could be data, but lie among others that surely are.
     passed_over: list[Path]

@@ -1,9 +1,8 @@
 """digest.toml as plain tables. Reading it needs no validator, which keeps a cached build quick."""
 
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from generator.config.data_files import data_files, locate
 from generator.errors import InputError
@@ -12,8 +11,7 @@ from generator.textfiles import read_text
 _PERIOD_KEYS = ("train_until", "validate_until", "test_from")
 
 
-@dataclass(frozen=True)
-class DigestToml:
+class DigestToml(NamedTuple):
     path: Path
     tables: dict[str, Any]
 

@@ -1,7 +1,6 @@
 """The keys of `cost`."""
 
-from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 from pydantic import (
     ValidationInfo,
@@ -20,8 +19,7 @@ from generator.config.values import (
 RIGHT_ANSWER = {"miss": "caught", "false_yes": "true_no"}
 
 
-@dataclass(frozen=True)
-class PricePair:
+class PricePair(NamedTuple):
     """The prices of the wrong and of the right answer to one outcome."""
 
     wrong: float | str

@@ -1,8 +1,7 @@
 """Checks tables against the schema, and words each fault with its key and its fix."""
 
 import re
-from dataclasses import dataclass
-from typing import Any, TypeVar, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
@@ -29,8 +28,7 @@ _EXPECTED = {
 }
 
 
-@dataclass(frozen=True)
-class DigestConfig:
+class DigestConfig(NamedTuple):
     title: str
     url: str | None
     datasets: dict[str, AnyConfig]

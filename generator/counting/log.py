@@ -31,7 +31,7 @@ def count(frame: Frame, needs: Needs, config: Config) -> tuple[Dataset, Counter 
     assumed = [*needs.assumed, *frame.ledger.assumed, *surveyed.account.assumed, *sample.account.assumed]
     dataset = Dataset(
         config=config,
-        account=replace(surveyed.account, assumed=list(dict.fromkeys(assumed)), is_numbered=frame.engine.numbers_rows),
+        account=surveyed.account._replace(assumed=list(dict.fromkeys(assumed)), is_numbered=frame.engine.numbers_rows),
         cases=cases,
         folds=as_counted(cases) if config.test_from else None,
         scales=sample.scales,

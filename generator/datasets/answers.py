@@ -1,7 +1,7 @@
 """Which labels mean yes and which mean no."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,8 +20,7 @@ _MOST_OFFERED = 8
 _FOR_CLASSES = 'For three or more classes, use kind = "classes".'
 
 
-@dataclass(frozen=True)
-class Meaning:
+class Meaning(NamedTuple):
     yes: frozenset[str]
     no: frozenset[str]
     # The labels that the outcomes use, by key.

@@ -14,8 +14,7 @@ from generator.reading.account import Account, Unsettled
 from generator.reading.sheet import Column
 
 
-@dataclass(frozen=True)
-class SeriesFacts:
+class SeriesFacts(NamedTuple):
     measure: str
     period: str
     first: str
@@ -33,8 +32,7 @@ class Recount(NamedTuple):
     said: dict[str, NDArray[Any]]
 
 
-@dataclass(frozen=True)
-class Counted:
+class Counted(NamedTuple):
     """What came back beside the cells, where an engine counted the log."""
 
     engine: str

@@ -71,7 +71,7 @@ def as_chances_of_yes(columns: PredictionColumns) -> dict[str, Prediction]:
         elif means == "answer":
             answers = _the_answers(columns, name, prediction)
             said = read_predictions(columns.sheet.column(answers.name), columns.meaning, columns.config, None).values
-            chances, notation = prediction.as_confidence_in(said), replace(prediction.notation, is_confidence=True)
+            chances, notation = prediction.as_confidence_in(said), prediction.notation._replace(is_confidence=True)
             turned[name] = replace(prediction, values=chances, notation=notation)
             turned = {each: kept for each, kept in turned.items() if columns.sampled.named(each) is not answers}
             columns.sheet.ledger.assume(f"{quoted(name)} is the confidence in the answer in {quoted(answers.name)}.")
@@ -125,7 +125,7 @@ def _by_header(columns: PredictionColumns, name: str) -> str | None:
 
 
 def _reversed(columns: PredictionColumns, name: str, prediction: Prediction) -> Prediction:
-    prediction = replace(prediction, notation=replace(prediction.notation, is_turned=True))
+    prediction = replace(prediction, notation=prediction.notation._replace(is_turned=True))
     if prediction.scale != "score":
         columns.sheet.ledger.assume(f"{quoted(name)} speaks of the opposite of the event, and was turned round.")
         return replace(prediction, values=prediction.turned_round)

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,7 @@ from generator.datasets.samples import Sample, samples
 from generator.reading.sheet import Sheet
 
 
-@dataclass(frozen=True)
-class Export:
+class Export(NamedTuple):
     """Patterns for whole headers. A file is this tool's when it has the `answers` and `scores`, and any `sign`."""
 
     tool: str

@@ -1,7 +1,7 @@
 """Finds the outcome and the predictions. A guess is made only where the file has one reading; with two, it asks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,7 @@ _MOST_READINGS = 12
 _TOO_GOOD_FROM = 20
 
 
-@dataclass(frozen=True)
-class Candidates:
+class Candidates(NamedTuple):
     """`free` holds the columns that the config gives no role, and `yes` the labels that it calls yes."""
 
     sampled: SampledSheet

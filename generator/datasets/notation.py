@@ -1,13 +1,13 @@
 """How a log's own numbers relate to the predictions that are evaluated."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from generator.cases import Floats, Level
 from generator.datasets.answers import Meaning
 
 
-@dataclass(frozen=True)
-class Notation:
+class Notation(NamedTuple):
     """Of one predictor's column."""
 
     is_percent: bool = False

@@ -4,7 +4,7 @@ A mistake's error cost is its price less that of the right answer to the same ca
 two is a column, that difference is the row's amount.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,8 +17,7 @@ from generator.reading.sheet import Column, Sheet
 _HIGHEST_PRICE = 1e15
 
 
-@dataclass(frozen=True)
-class RowPrices:
+class RowPrices(NamedTuple):
     miss: Floats | None = None
     false_yes: Floats | None = None
     # What the columns charge for each row's right answer.

@@ -1,7 +1,7 @@
 """The line that turns stated probabilities into the chances that they really stood for."""
 
-from dataclasses import dataclass
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,8 +19,7 @@ _PULL = np.diag([1 / 3.0**2, 1 / 1.0**2])
 _STEPS_PER_LOGIT = 50
 
 
-@dataclass(frozen=True)
-class Correction:
+class Correction(NamedTuple):
     """The line that maps stated log-odds to observed ones (Cox, 1958)."""
 
     level: float

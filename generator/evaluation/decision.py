@@ -1,6 +1,6 @@
 """What to do today: the option with the lowest expected bill, how sure that is, and what the doubt costs."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,8 +13,7 @@ _WORTH_KNOWING = 0.02
 FEW_CASES = 15
 
 
-@dataclass(frozen=True)
-class Decision:
+class Decision(NamedTuple):
     use: str
     # The chance that no other option is cheaper.
     chance: float

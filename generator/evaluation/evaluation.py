@@ -135,7 +135,7 @@ class Evaluation:
     def against_no_skill(self) -> Verdict:
         """The verdict, with its saving measured from the cheapest of the baselines and the controls."""
         rival = min(self.without_skill, key=self.bill)
-        return replace(self.verdict, against=rival, saving=self.saving(self.chosen, rival))
+        return self.verdict._replace(against=rival, saving=self.saving(self.chosen, rival))
 
     @cached_property
     def verdict_in_use(self) -> Verdict | None:
@@ -144,13 +144,13 @@ class Evaluation:
     def _against(self, rivals: list[str], controls: list[str], options: int) -> Verdict:
         if self.exact:
             found = self.exact._against(rivals, controls, options)
-            return replace(found, saving=self.saving(self.chosen, found.against))
+            return found._replace(saving=self.saving(self.chosen, found.against))
         rivals = sorted(rivals, key=self.bill)
         found = judge(self.chosen, rivals, controls, self.saving, self.picks, options)
         # The chosen predictor was picked on these very cases, so the same picking must also win without them.
         if found.outcome == "better" and self.picked_in_rounds:
             honest = judge(PICKED_IN_ROUNDS, rivals, controls, self.saving, self.picks, options)
-            return found if honest.outcome == "better" else replace(found, outcome="unclear")
+            return found if honest.outcome == "better" else found._replace(outcome="unclear")
         return found
 
     @cached_property
@@ -181,7 +181,7 @@ class Evaluation:
         found = (self.exact or self)._weighed_up[0]
         if self.tallier.steps == EXACT:
             return found
-        return replace(found, regret=float(f"{found.regret:.1g}"), at_stake=float(f"{found.at_stake:.1g}"))
+        return found._replace(regret=float(f"{found.regret:.1g}"), at_stake=float(f"{found.at_stake:.1g}"))
 
     def _is_a_baseline(self, name: str) -> bool:
         """A predictor that only ever gives one answer offers nothing beyond that constant."""

@@ -1,7 +1,6 @@
 """Every metric that the four cells give. The tests hold them to scikit-learn and to published figures."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -43,8 +42,7 @@ class Matrix(NamedTuple):
         return self.fp + self.tp
 
 
-@dataclass(frozen=True)
-class Metric:
+class Metric(NamedTuple):
     formula: Callable[[Floats, Floats, Floats, Floats], Floats]
     # Each of these leaves it nothing to divide by.
     needs: tuple[Why, ...] = ()

@@ -1,8 +1,7 @@
 """Is a predictor cheaper than the rules that need no model?"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from generator.evaluation.uncertainty.estimate import TAIL, Estimate
 
@@ -11,8 +10,7 @@ Outcome = Literal["better", "worse", "unclear"]
 SavingOver = Callable[[str, str, float], Estimate]
 
 
-@dataclass(frozen=True)
-class Verdict:
+class Verdict(NamedTuple):
     predictor: str
     against: str
     saving: Estimate

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, NamedTuple
 
 Point = tuple[float, float]
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     title: str
     low: float
     high: float
@@ -19,16 +18,14 @@ class Axis:
     labels: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     points: Sequence[Point]
     tone: str
     label: str = ""
     dashed: bool = False
 
 
-@dataclass(frozen=True)
-class Dot:
+class Dot(NamedTuple):
     x: float
     y: float
     tone: str
@@ -37,8 +34,7 @@ class Dot:
     small: bool = False
 
 
-@dataclass(frozen=True)
-class Box:
+class Box(NamedTuple):
     left: float
     right: float
     bottom: float

@@ -18,7 +18,7 @@ COMPRESSED_TICKS = sorted([0, 3, 30, *(sign * 10**power for sign in (1, -1) for 
 def specification(chart: Chart, shape: dict[str, Any]) -> dict[str, Any]:
     """`shape` is the compiled one for this chart's scales."""
     chart = with_room_for_labels(chart, PLOT_WIDTH)
-    rows, values = _rows(chart), {"x_axis": vars(chart.x), "y_axis": vars(chart.y)}
+    rows, values = _rows(chart), {"x_axis": chart.x._asdict(), "y_axis": chart.y._asdict()}
     data = [each | {"values": rows[each["name"]]} if each["name"] in rows else each for each in shape["data"]]
     signals = [{"name": name, "value": value} for name, value in values.items()]
     return shape | {"height": chart.height, "signals": [*shape.get("signals", []), *signals], "data": data}

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from generator.figures.chart import Chart
 
@@ -19,8 +19,7 @@ class Text:
     meter: float | None = None
 
 
-@dataclass(frozen=True)
-class Bar:
+class Bar(NamedTuple):
     """Shares of the cell's width."""
 
     value: float
@@ -30,8 +29,7 @@ class Bar:
     start: float = 0
 
 
-@dataclass(frozen=True)
-class Cell:
+class Cell(NamedTuple):
     text: str
     note: str = ""
     tone: str = ""
@@ -132,8 +130,7 @@ class Figure:
             raise ValueError(f"figure {self.id!r} has no cost line")
 
 
-@dataclass(frozen=True)
-class Missing:
+class Missing(NamedTuple):
     """Stands in for a figure that the data cannot support, and says what would bring it."""
 
     line: str
@@ -141,8 +138,7 @@ class Missing:
     quotable: Figure | None = None
 
 
-@dataclass(frozen=True)
-class Stop:
+class Stop(NamedTuple):
     """One position of a control: its label, its value in the URL, and the figures as they look there."""
 
     label: str
@@ -150,8 +146,7 @@ class Stop:
     figures: Sequence[Figure]
 
 
-@dataclass(frozen=True)
-class PriceField:
+class PriceField(NamedTuple):
     """`name` is its key in the address. `before` and `after` stand around the number."""
 
     name: str
@@ -161,8 +156,7 @@ class PriceField:
     after: str
 
 
-@dataclass(frozen=True)
-class TypedPrices:
+class TypedPrices(NamedTuple):
     """Figures with blanks such as ⟦fn⟧, and the table from which the page's script fills them at any price."""
 
     fields: Sequence[PriceField]
@@ -170,8 +164,7 @@ class TypedPrices:
     table: dict[str, object]
 
 
-@dataclass(frozen=True)
-class Control:
+class Control(NamedTuple):
     name: str
     prompt: str
     stops: Sequence[Stop]

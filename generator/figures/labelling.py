@@ -31,7 +31,7 @@ def with_room_for_labels(chart: Chart, width: int) -> Chart:
         return chart
     needed = max(_width(_fitted(line.label)) for line in chart.lines) + _GAP
     span = (chart.x.high - chart.x.low) * width / max(width - needed, width / 3)
-    return replace(chart, x=replace(chart.x, high=chart.x.low + span))
+    return replace(chart, x=chart.x._replace(high=chart.x.low + span))
 
 
 def place_labels(chart: Chart, width: int) -> list[Label]:

@@ -83,7 +83,7 @@ def plain(value: Any) -> Any:
 
 
 def _decision(evaluation: Evaluation) -> dict[str, Any]:
-    return vars(evaluation.decision) | {"is_settled": evaluation.is_settled}
+    return evaluation.decision._asdict() | {"is_settled": evaluation.is_settled}
 
 
 def _lately(study: Scored) -> dict[str, Any] | None:

@@ -112,7 +112,7 @@ class SeriesStudy(Scored):
         dataset, found = self.dataset, []
         later = dataset.questions.later[dataset.questions.answered]
         for value in sorted({dataset.level.value, *dataset.config.also_try}):
-            level = replace(dataset.level, value=value)
+            level = dataset.level._replace(value=value)
             evaluation = self.evaluation if level == dataset.level else self._evaluated(dataset.folds_at(level))
             found.append(definition(evaluation, value, float(level.is_met(later).mean())))
         return found

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
+from typing import NamedTuple
 
 from generator.config.digest_toml import DigestToml, read_digest_toml
 from generator.errors import InputError, Problems
@@ -22,8 +22,7 @@ from generator.reading.limits import MOST_BYTES
 Progress = Callable[[str], None]
 
 
-@dataclass(frozen=True)
-class BuiltSite:
+class BuiltSite(NamedTuple):
     files: dict[str, bytes]
     datasets: dict[str, RenderedDataset]
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from generator.errors import InputError, Problems
 from generator.publishing.card_text import card_text
@@ -46,8 +47,7 @@ class MarkdownFile:
         return replace(self, source=card_text(self.source, self.outline))
 
 
-@dataclass(frozen=True)
-class Content:
+class Content(NamedTuple):
     folder: Path
     front: MarkdownFile | None
     notes: dict[str, MarkdownFile]

@@ -1,7 +1,7 @@
 """The figures and numbers that Markdown calls up by name, as in {{ number parcels.bill }}."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from generator.errors import InputError, listed, quoted, suggestion
 from generator.publishing.content import MarkdownFile
@@ -9,8 +9,7 @@ from generator.publishing.rendered import RenderedDataset
 from generator.publishing.theme import Theme, markdown_text
 
 
-@dataclass(frozen=True)
-class Embed:
+class Embed(NamedTuple):
     html: str
     markdown: str
     # For where no markup will do: in a title, or an image's description.

@@ -3,7 +3,7 @@
 import re
 import textwrap
 import tomllib
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from generator.errors import InputError, quoted
 
@@ -16,8 +16,7 @@ _IN_BRACES = re.compile(r"\s*\{(?!\{)")
 _TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0", "")
 
 
-@dataclass(frozen=True)
-class FrontMatter:
+class FrontMatter(NamedTuple):
     # How many lines of the file it takes up.
     length: int = 0
     title: str = ""

@@ -5,7 +5,7 @@ import mimetypes
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from generator.config.digest_toml import DigestToml
 from generator.errors import InputError, Problems, listed, quoted
@@ -20,8 +20,7 @@ _PICTURES = {
 }
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(NamedTuple):
     # In the site.
     path: str
     data: bytes

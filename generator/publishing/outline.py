@@ -5,8 +5,8 @@ The parser's tree has no positions. So each spot where one might start gets a la
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 from uuid import uuid4
 from xml.etree.ElementTree import Element
 
@@ -33,8 +33,7 @@ _SPOTS = (
 _FOOTNOTE = re.compile(r".*(?:\n(?! {0,3}\[[^]\n]*\]:|#).*\S.*|\n\s*\n(?: {4}|\t).*)*")
 
 
-@dataclass(frozen=True)
-class Block:
+class Block(NamedTuple):
     """A heading or a paragraph that lies in no list or quotation."""
 
     start: int
@@ -44,16 +43,14 @@ class Block:
     bold: str
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     start: int
     end: int
     # A link's target, what stands between an embed's braces, or the name that a definition gives.
     text: str
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(NamedTuple):
     blocks: list[Block]
     links: list[Span]
     embeds: list[Span]

@@ -1,9 +1,8 @@
 """Puts rendered datasets and the author's text together as the files of a site."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from markdown.extensions.toc import slugify_unicode
 
@@ -27,8 +26,7 @@ _RESERVED_IDS = (
 _DATASET_PAGES = ("index.html", "workings.html", "model-card.html", "model-card.md")
 
 
-@dataclass(frozen=True)
-class Site:
+class Site(NamedTuple):
     title: str
     url: str | None
     # The author's static files, by their paths in the site.
@@ -101,8 +99,7 @@ def _page(site: Site, theme: Theme, path: str, template: str, **values: Any) -> 
     return page.replace(FROM_THE_ROOT, f'<a href="{root}')
 
 
-@dataclass(frozen=True)
-class _Anchors:
+class _Anchors(NamedTuple):
     # Those that a heading in the notes cannot have.
     taken: list[str]
     # Those that lead to the workings.

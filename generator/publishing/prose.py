@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
 from markdown import Markdown
@@ -25,8 +25,7 @@ from generator.publishing.theme import Theme
 _PLACEHOLDER = "\x02.*?\x03"
 
 
-@dataclass(frozen=True)
-class Prose:
+class Prose(NamedTuple):
     title: str
     html: Markup
     # Its first paragraph, as plain text.

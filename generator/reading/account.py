@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import groupby
+from typing import NamedTuple
 
 # Where several files are read as one, a row's number is its own plus this many for each file before it.
 ROWS_PER_FILE = 2**32
@@ -18,8 +19,7 @@ def rows_by_file(numbers: Iterable[int], files: Sequence[str]) -> list[tuple[str
     ]
 
 
-@dataclass(frozen=True)
-class Unsettled:
+class Unsettled(NamedTuple):
     """The newest stretch of a log, in which the known outcomes are no fair sample. They were left out."""
 
     since: str
@@ -27,8 +27,7 @@ class Unsettled:
     pending: int
 
 
-@dataclass(frozen=True)
-class Account:
+class Account(NamedTuple):
     read: int
     pending: int
     # By reason, in the order in which the rows were dropped.
@@ -53,7 +52,7 @@ class Account:
         return self.read - self.pending - self.left_out.total()
 
     def without(self, rows: int, reason: str) -> "Account":
-        return replace(self, left_out=self.left_out + Counter({reason: int(rows)}))
+        return self._replace(left_out=self.left_out + Counter({reason: int(rows)}))
 
 
 @dataclass

@@ -1,8 +1,7 @@
 """Matches the rows of two files by their ids, however each format spells them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,8 +17,7 @@ _BETWEEN_COLUMNS = "\x1f"
 _LOST_DIGITS = r"^\d(?:[.,]\d+)?[eE]\+\d\d$"
 
 
-@dataclass(frozen=True)
-class Match:
+class Match(NamedTuple):
     """Rows with the same id have the same code, on both sides."""
 
     # NO_MATCH where a row has no id.

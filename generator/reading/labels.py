@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
@@ -13,8 +13,7 @@ from generator.reading.sheet import Column
 from generator.reading.vocabulary import fold
 
 
-@dataclass(frozen=True)
-class Labels:
+class Labels(NamedTuple):
     """Codes follow the sorted keys, so they do not depend on the order of the rows."""
 
     codes: NDArray[np.int32]

@@ -1,7 +1,7 @@
 """The ways to write a number: its sign, its unit, and the marks between its digits."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 _OUTLINE = re.compile(
     r"'?(?P<before>\D{0,12}?)"
@@ -17,8 +17,7 @@ _UNIT = re.compile(
 _SIGNS = {"5": 1, "+5": 1, "5.": 1, "5,-": 1, "5.-": 1, "-5": -1, "-5.": -1, "(5)": -1, "5-": -1}
 
 
-@dataclass(frozen=True)
-class NumberFormat:
+class NumberFormat(NamedTuple):
     sign: int
     # %, a currency's symbol, or nothing.
     unit: str

@@ -1,8 +1,7 @@
 """Numbers as people write them: 0.7, 0,7, 70%, $1,200.50, 1 200,50 €."""
 
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -21,8 +20,7 @@ Formats = list[tuple[NumberFormat, NDArray[np.intp]]]
 _LARGEST = 1e100
 
 
-@dataclass(frozen=True)
-class Numbers:
+class Numbers(NamedTuple):
     """NaN where a cell is blank or unreadable. A cell such as 70% has the value 70 and is marked."""
 
     values: NDArray[np.float64]

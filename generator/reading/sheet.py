@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -117,8 +117,7 @@ def _place_of(numbers: Iterable[int], file: str, files: Sequence[str], between: 
     )
 
 
-@dataclass(frozen=True)
-class Joined:
+class Joined(NamedTuple):
     """The columns that came from another file, and where each of the sheet's rows found its cells there."""
 
     headers: frozenset[str]

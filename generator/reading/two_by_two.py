@@ -1,9 +1,8 @@
 """Finds a table of four counts in a small grid, as people type one from a paper or a program prints one."""
 
 import re
-from dataclasses import dataclass
 from itertools import product
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from generator.errors import InputError, quoted
 from generator.reading.vocabulary import NO, TOTAL, YES, fold
@@ -27,16 +26,14 @@ _YES, _NO = YES | {"present", "+", "+ve"}, NO | {"absent", "-", "−", "–", "-
 _NEGATION = re.compile(r"(no|not|non|without)[ -]")
 
 
-@dataclass(frozen=True)
-class Axis:
+class Axis(NamedTuple):
     labels: tuple[str, str]
     # Which of the two means yes, and whether they are outcomes or predictions, if the table says.
     yes: int | None = None
     role: Role | None = None
 
 
-@dataclass(frozen=True)
-class TwoByTwo:
+class TwoByTwo(NamedTuple):
     rows: Axis
     columns: Axis
     # Row by row.

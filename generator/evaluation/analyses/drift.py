@@ -1,6 +1,6 @@
 """The bill over time."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,7 @@ _MOST_PERIODS = 26
 _UNITS = (("day", "D", 1, 0), ("week", "D", 7, 3), ("month", "M", 1, 0), ("quarter", "M", 3, 0), ("year", "M", 12, 0))
 
 
-@dataclass(frozen=True)
-class Timeline:
+class Timeline(NamedTuple):
     unit: str
     # The start of the first and of the last unit in each period. Thin units are joined to their neighbours.
     spans: list[tuple[np.datetime64, np.datetime64]]
@@ -25,8 +24,7 @@ class Timeline:
     drift: Estimate
 
 
-@dataclass(frozen=True)
-class Periods:
+class Periods(NamedTuple):
     unit: str
     spans: list[tuple[np.datetime64, np.datetime64]]
     # Each row's period. Rows with no date come after the last.

@@ -1,6 +1,7 @@
 """Whether a predictor that used to pay has stopped paying."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,8 +19,7 @@ _NEXT_TO_NOTHING = 0.25
 _FALSE_ACCUSATIONS = 0.01
 
 
-@dataclass(frozen=True)
-class Lately:
+class Lately(NamedTuple):
     start: np.datetime64
     predictor: str
     # Of the cases from `start` on. The rules are the ones that the whole evaluation used.

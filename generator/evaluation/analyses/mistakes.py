@@ -1,8 +1,7 @@
 """Picks mistakes worth reading, and gathers what the data says about each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +13,7 @@ Cause = Literal["twin", "gap", "near", "only", "all", "confident", "unknown"]
 DEAREST, _TYPICAL, _MOST_TWINS = 3, 2, 10
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """By a case's origin: its outcome, what the predictor had to go on, and whether some of that was blank."""
 
     actual: NDArray[Any]
@@ -34,8 +32,7 @@ class Evidence:
         return int(differing[0]) if len(differing) and len(same) <= _MOST_TWINS else None
 
 
-@dataclass(frozen=True)
-class Mistake:
+class Mistake(NamedTuple):
     position: int
     loss: float
     is_dearest: bool
@@ -68,7 +65,7 @@ def _ranked(keys: Sequence[NDArray[Any]], start: int, stop: int) -> NDArray[np.i
     for key in keys:
         values = key[places]
         low, high = np.sort(values)[[start, stop - 1]]
-        before = np.count_nonzero(values < low)
+        before = int(np.count_nonzero(values < low))
         places, start, stop = places[(low <= values) & (values <= high)], start - before, stop - before
         if low < high:
             break

@@ -1,6 +1,6 @@
 """What a predictor would cost under another rule: without its limit, or retuned."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from generator.evaluation.evaluation import Evaluation
 from generator.evaluation.limits import Limit
@@ -9,8 +9,7 @@ from generator.evaluation.policies import Rule
 from generator.evaluation.uncertainty.estimate import Estimate
 
 
-@dataclass(frozen=True)
-class LimitKept:
+class LimitKept(NamedTuple):
     name: str
     wanted: float
     reached: Estimate
@@ -33,8 +32,7 @@ def limit_kept(limit: Limit, evaluation: Evaluation, name: str, unlimited: Answe
     return LimitKept(limit.name, limit.wanted, reached, held, extra.number, extra, limit.reached(unlimited), is_broken)
 
 
-@dataclass(frozen=True)
-class Retuning:
+class Retuning(NamedTuple):
     """The predictor in use with the best rule for it, beside the same predictor as it runs."""
 
     rule: Rule

@@ -1,8 +1,8 @@
 """What a log says about the one who keeps it: their progress, what their chances meant, and how far off they are."""
 
 import math
-from dataclasses import dataclass
 from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,15 +20,13 @@ ENOUGH_USES = 5
 _MOST_CHANCES, _STEPS = 8, 20
 
 
-@dataclass(frozen=True)
-class Half:
+class Half(NamedTuple):
     cases: int
     mistakes: int
     bill: float
 
 
-@dataclass(frozen=True)
-class Progress:
+class Progress(NamedTuple):
     earlier: Half
     later: Half
     # How much less a case cost in the later half, had both halves held the same share of yes.
@@ -56,8 +54,7 @@ def progress(evaluation: Evaluation) -> Progress | None:
     return Progress(earlier, later, ranges.estimate(tally, gain, undefined=Why.ONE_OUTCOME))
 
 
-@dataclass(frozen=True)
-class Said:
+class Said(NamedTuple):
     """One chance as it was typed, or a band of them, and how often the thing then came true."""
 
     low: float
@@ -89,8 +86,7 @@ def chances_said(evaluation: Evaluation, is_turned: bool) -> list[Said]:
     return found
 
 
-@dataclass(frozen=True)
-class Misjudged:
+class Misjudged(NamedTuple):
     """Of numbers against numbers. An error is what came true less what was expected."""
 
     usual_error: Estimate

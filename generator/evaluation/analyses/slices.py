@@ -1,6 +1,7 @@
 """Which parts of the cases make the bill."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +16,7 @@ FEWEST_CASES = 5
 _LARGEST_SHOWN, _SUSPECTS = 10, 5
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     name: str | None
     cases: int
     bill: float
@@ -68,8 +68,7 @@ class Split:
         return replace(pair, room=np.repeat(np.maximum(per_group, 1), size))
 
 
-@dataclass(frozen=True)
-class Slices:
+class Slices(NamedTuple):
     """The part with no name holds every slice that was folded away."""
 
     parts: list[Part]

@@ -60,7 +60,9 @@ def estimate(tally: Tally, statistic: Statistic, tail: float = TAIL, undefined: 
         bounds = []
         for outward, rank in ((~raises, int(draws * tail)), (raises, draws - 1 - int(draws * tail))):
             shapes = np.where(outward, _OUTWARD, _INWARD) * possible
-            extra = np.array([_gammas(cell, _UNSEEN, shape, draws) for cell, shape in enumerate(shapes)]) * clumps[:, None]
+            extra = (
+                np.array([_gammas(cell, _UNSEEN, shape, draws) for cell, shape in enumerate(shapes)]) * clumps[:, None]
+            )
             worth = np.where(outward, tally.unseen, plain_mean)
             drawn = statistic(counts + extra, amounts + extra * worth[:, None])
             bounds.append(float(np.partition(drawn, rank)[rank]))

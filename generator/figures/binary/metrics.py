@@ -1,6 +1,6 @@
 """Accuracy, the metric table and the per-class report, each with the mistakes it counts or cannot see."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from generator.evaluation.metrics import Matrix
 from generator.figures.binary.matrix import mistakes_priced, two_bills
@@ -12,8 +12,7 @@ from generator.wording.formats import number, percent, sentence
 from generator.wording.words import Words
 
 
-@dataclass(frozen=True)
-class Wording:
+class Wording(NamedTuple):
     name: str
     meaning: str
     # Which mistakes move it: "misses", "alarms", "both", or "scores" for those that ignore the threshold.

@@ -1,6 +1,5 @@
 """A series' history, its link from one period to the next, and other definitions of yes."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -119,7 +118,7 @@ def history_chart(
 def value_axis(title: str, values: list[float]) -> Axis:
     if not is_wild(np.array(values)):
         return axis(title, values)
-    return replace(axis(f"{title} (compressed scale)" if title else "Compressed scale", values), scale="symlog")
+    return axis(f"{title} (compressed scale)" if title else "Compressed scale", values)._replace(scale="symlog")
 
 
 def period_link(study: SeriesStudy, words: Words) -> Figure | Missing:
@@ -130,7 +129,7 @@ def period_link(study: SeriesStudy, words: Words) -> Figure | Missing:
     picked = np.flatnonzero(questions.answered)[np.sort(np.random.default_rng(0).permutation(counts.size)[:_MOST_DOTS])]
     now, later, edge = questions.value[picked], questions.later[picked], level.value
     y = value_axis(f"The value {ahead}", [*now, *later, edge])
-    x = replace(y, title=f"The value this {words.period}")
+    x = y._replace(title=f"The value this {words.period}")
     tones = np.array(["right", "false-yes", "miss", "right"])[level.is_met(later) * 2 + level.is_met(now)]
     dots = [Dot(*mark, small=True) for mark in zip(now, later, tones.tolist(), strict=True)]
     lines = [
