@@ -13,6 +13,8 @@ _FREED_BYTES_KEPT = 2**28
 def tune() -> None:
     # The matrices here are tiny: a pool of BLAS threads only takes time to start, and a core from the chart engine.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Looking for plugins reads the metadata of every installed package.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     # Importing the libraries makes a great many objects and no garbage.
     gc.set_threshold(200_000)
     # Linux takes back each large array when it is freed, and clears fresh pages for the next. Reusing them is quicker.

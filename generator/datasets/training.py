@@ -1,6 +1,6 @@
 """Trains a table's models, so that every case is scored by a model that never saw it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import combinations
 
@@ -23,9 +23,15 @@ class TableModel:
     values: Floats
     # Each fit, with the places of the reported cases that it scores.
     fits: list[tuple[Fit, Codes]]
+    _shuffled: dict[tuple[Cases, str, int], Floats] = field(default_factory=dict)
 
     def shuffled_scores(self, cases: Cases, feature: str, times: int) -> Floats:
         """A row of scores for each time that one feature's values are dealt out among the cases at random."""
+        if (key := (cases, feature, times)) not in self._shuffled:
+            self._shuffled[key] = self._shuffle(*key)
+        return self._shuffled[key]
+
+    def _shuffle(self, cases: Cases, feature: str, times: int) -> Floats:
         column, scores = self.features.index(feature), np.empty((times, len(cases)))
         others = np.random.default_rng(0).permuted(np.tile(cases.origin, (times, 1)), axis=1)
         for fitted, places in self.fits:

@@ -1,5 +1,6 @@
 """Picks rules and a predictor, and scores them at any prices. It serves yes/no and classes alike."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -56,6 +57,11 @@ class Evaluator:
         if costs not in self._evaluations:
             self._evaluations[costs] = self._evaluate(costs)
         return self._evaluations[costs]
+
+    def forget_all_but(self, wanted: Iterable[Costs]) -> None:
+        """An evaluation holds an answer for every case, so those at prices of the past must not pile up."""
+        for costs in self._evaluations.keys() - set(wanted):
+            del self._evaluations[costs]
 
     def public(self, stated: Costs, steps: Steps) -> "Evaluator":
         """The same choices, with hidden amounts rounded in every sum that is not safe to publish."""

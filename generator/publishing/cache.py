@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +22,7 @@ class Cache:
         self._used: set[str] = set()
 
     def key(self, *inputs: Any) -> str:
-        return _hash(json.dumps([self._software_hash, *inputs], default=str).encode()) if self.enabled else ""
+        return _hash(json.dumps([_software_hash(), *inputs], default=str).encode()) if self.enabled else ""
 
     def keep(self, key: str) -> None:
         """Spares this entry from pruning."""
@@ -56,13 +56,14 @@ class Cache:
                 if is_ours and entry.name not in self._used and entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
                     entry.unlink()
 
-    @cached_property
-    def _software_hash(self) -> str:
-        """The product's code, Python, and every installed library's version."""
-        contents = file_hashes(sorted(_PACKAGE.rglob("*.py")), _PACKAGE)
-        # The names of these folders hold the versions, and listing them is far quicker than importlib.metadata.
-        libraries = sorted(info.name for folder in sys.path for info in Path(folder).glob("*.dist-info"))
-        return _hash(json.dumps([sys.version, contents, libraries]).encode())
+
+@cache
+def _software_hash() -> str:
+    """The product's code, Python, and every installed library's version."""
+    contents = file_hashes(sorted(_PACKAGE.rglob("*.py")), _PACKAGE)
+    # The names of these folders hold the versions, and listing them is far quicker than importlib.metadata.
+    libraries = sorted(info.name for folder in sys.path for info in Path(folder).glob("*.dist-info"))
+    return _hash(json.dumps([sys.version, contents, libraries]).encode())
 
 
 def file_hashes(paths: Iterable[Path], within: Path) -> list[tuple[str, str | None]]:
@@ -80,3 +81,12 @@ def _file_hash(path: Path) -> str | None:
 
 def _hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def stamp(path: Path) -> tuple[int, int]:
+    """A file's size and time of change. The size is -1 if there is no such file."""
+    try:
+        status = path.stat()
+    except (OSError, ValueError):
+        return -1, 0
+    return status.st_size, status.st_mtime_ns

@@ -12,7 +12,9 @@ from uuid import uuid4
 
 from generator.config.digest_toml import read_digest_toml
 from generator.errors import InputError
-from generator.publishing.build import build, stamp
+from generator.publishing.build import build
+from generator.publishing.cache import stamp
+from generator.publishing.datasets import Studies
 from generator.publishing.failures import describe_failure
 from generator.publishing.look import theme_sources
 from generator.publishing.theme import Theme
@@ -23,9 +25,9 @@ _RELOAD = """<script>(async function watch() {
   const version = await fetch("/%s").then((reply) => reply.text(), () => null);
   const isOutdated = version !== null && version !== "%s";
   if (isOutdated && dispatchEvent(new Event("outdated", { cancelable: true }))) location.reload();
-  else setTimeout(watch, 400);
+  else setTimeout(watch, 100);
 })()</script>"""
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.05
 
 
 class Preview:
@@ -35,6 +37,7 @@ class Preview:
         self.state: tuple[str, dict[str, bytes], list[str]] = ("", {}, [])
         self._seen: object = None
         self._last_built: set[str] = set()
+        self._studies: Studies = {}
         self._building = threading.Lock()
 
     def refresh(self) -> None:
@@ -46,7 +49,7 @@ class Preview:
 
     def _rebuild(self) -> None:
         try:
-            built = build(self.config, earlier=self._last_built)
+            built = build(self.config, earlier=self._last_built, studies=self._studies)
         except Exception as error:
             shown = error if isinstance(error, InputError) else InputError(describe_failure(error))
             self.state, lines = (uuid4().hex, {}, shown.lines(label="")), shown.lines()

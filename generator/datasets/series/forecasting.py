@@ -1,5 +1,6 @@
 """A series' forecasts: by models that are trained once before a cut, or again and again in the replay."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -17,7 +18,7 @@ from generator.evaluation.analyses.replay import BEST_SO_FAR, best_so_far
 _PATIENCE, _PATIENCE_WITH_TREES = 100, 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Cut:
     train: Flags
     validation: Flags
@@ -41,22 +42,19 @@ class Forecaster:
     level: Level
     # The models that BEST_SO_FAR picks among, if there is such a predictor.
     contenders: list[str]
-    # Copies of a forecaster share this, so that a model that they have in common is replayed once.
-    _walks: dict[tuple[str, Level], Floats] = field(default_factory=dict)
+    # Copies of a forecaster share this, so that a model that they have in common is trained once.
+    _found: dict[tuple[str, Level, Cut | None], Floats] = field(default_factory=dict)
 
     def after(self, cut: Cut) -> Forecasts:
         """From one fit of each model, which also makes the calls: what was tested is what is used."""
-        asked = ~cut.train
-        scores = {name: np.full(len(asked), np.nan) for name in self.models}
-        for name, own in scores.items():
-            own[asked] = self._scores(name, cut.train, asked)
+        scores = {name: self._every_score(name, cut) for name in self.models}
         test = None if cut.test is None else self._cases(cut.test, scores)
         folds = Folds(self._cases(cut.validation, scores), test, self._cases(cut.train, {}), "time")
         return Forecasts(folds, self._cases(self.questions.still_open, scores))
 
     def replayed_from(self, start: int) -> Forecasts:
         """Every step forecasts from its own past. Those before `start` only give later ones a record to choose on."""
-        questions, scores = self.questions, {name: self._walk(name) for name in self.models}
+        questions, scores = self.questions, {name: self._every_score(name, None) for name in self.models}
         is_forecast = questions.answered & (questions.period >= questions.first_forecast)
         is_scored, steps = is_forecast & (questions.period >= start), self._steps(_PATIENCE)
         step_of = np.searchsorted(steps, questions.period, "right") - 1
@@ -85,16 +83,21 @@ class Forecaster:
         )
         return Forecasts(folds, self._cases(questions.still_open, scores), followed)
 
-    def _walk(self, name: str) -> Floats:
-        questions, model = self.questions, self.models[name]
-        if (key := (repr(model), self.level)) not in self._walks:
-            scores = np.full(len(questions.period), np.nan)
-            steps = self._steps(_PATIENCE if model.type == "logistic" else _PATIENCE_WITH_TREES)
-            for step, following in pairwise([*steps, questions.panel.last + 1]):
-                asked = (questions.period >= step) & (questions.period < following)
-                scores[asked] = self._scores(name, questions.settled_by(step), asked)
-            self._walks[key] = scores
-        return self._walks[key]
+    def _every_score(self, name: str, cut: Cut | None) -> Floats:
+        """For each question; NaN for those that were only learned from. With no cut, from the replay."""
+        if (key := (repr(self.models[name]), self.level, cut)) not in self._found:
+            scores = np.full(len(self.questions.period), np.nan)
+            for seen, asked in [(cut.train, ~cut.train)] if cut else self._walk(name):
+                scores[asked] = self._scores(name, seen, asked)
+            self._found[key] = scores
+        return self._found[key]
+
+    def _walk(self, name: str) -> Iterator[tuple[Flags, Flags]]:
+        """The questions that each step learns from, and those that it forecasts."""
+        questions = self.questions
+        steps = self._steps(_PATIENCE if self.models[name].type == "logistic" else _PATIENCE_WITH_TREES)
+        for step, following in pairwise([*steps, questions.panel.last + 1]):
+            yield questions.settled_by(step), (questions.period >= step) & (questions.period < following)
 
     def _steps(self, patience: int) -> list[int]:
         """They are counted from the start of the series, so that new values move none of them."""
