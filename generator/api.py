@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from generator.errors import InputError
+from generator.reading import encodings
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
@@ -98,15 +99,17 @@ def evaluate(
 
     Raises InputError, with every problem found, on bad input.
     """
-    from generator.config.prices import Cost
-    from generator.config.validation import validate_dataset
-    from generator.pipeline.run import run, run_in_engine
-
     for key in ("file", "actual"):
         data = keys.pop(key, None) if data is None else data
     data = list(data) if isinstance(data, Iterator) else data
     is_lazy = _is_lazy(data)
     files, columns = _as_files(data, predicted), {} if is_lazy else _as_columns(data)
+    if files:
+        encodings.warm_up()
+    from generator.config.prices import Cost
+    from generator.config.validation import validate_dataset
+    from generator.pipeline.run import run, run_in_engine
+
     if not files and columns is None and data is not None and predicted is not None:
         named = dict(predicted) if isinstance(predicted, Mapping) else {"predicted": predicted}
         columns, predicted, keys["actual"] = {"actual": data} | named, list(named), "actual"

@@ -25,7 +25,8 @@ def round_scores(scores: Floats) -> Floats:
     rounded = np.empty(len(scores))
     for start in range(0, len(scores), _CACHE_SIZED):
         part, into = scores[start : start + _CACHE_SIZED], rounded[start : start + _CACHE_SIZED]
-        shift = (11 - np.floor(np.log10(np.fmax(np.abs(part), 1e-280)))).astype(np.intp)
+        # NumPy's log10 takes four times as long as its log2.
+        shift = (11 - np.floor(np.log2(np.fmax(np.abs(part), 1e-280)) * math.log10(2))).astype(np.intp)
         scale = _POWERS_OF_TEN[np.abs(shift)]
         into[:] = np.rint(part * scale) / scale
         if (large := shift < 0).any():

@@ -40,12 +40,12 @@ def report(options: Namespace) -> int:
             engine()
         check_page(out)
         theme = _theme_of(options.theme) if options.theme else None
-    from generator.figures.summary import in_full, rows_line
-    from generator.pipeline.results import as_json
-
     label = options.files[0].name if len(options.files) == 1 else name_of(options.files)
     progress(f"evaluating {label}")
     result, _ = asking.until_settled(options, lambda keys: evaluate(file=options.files or None, **keys))
+    from generator.figures.rows import rows_line
+    from generator.pipeline.results import as_json
+
     dataset = result.study.dataset
     tell = warn if options.json else say
     for note in (*dataset.account.assumed, *dataset.hints):
@@ -54,6 +54,8 @@ def report(options: Namespace) -> int:
         warn(rows_line(result.study))
         say_verbatim(as_json(result.results))
     else:
+        from generator.figures.summary import in_full
+
         if is_markdown(out):
             from generator.publishing.brief import markdown_brief as rendered
         else:
@@ -71,7 +73,8 @@ def add(options: Namespace) -> int:
     """Append a file, a folder or four counts to the config as a new dataset."""
     from generator.config.editing import name_for, with_dataset
     from generator.config.validation import validate, validate_dataset
-    from generator.figures.summary import one_line, rows_line
+    from generator.figures.rows import rows_line
+    from generator.figures.summary import one_line
     from generator.pipeline.run import run
 
     _need_a_source(options)
@@ -131,7 +134,7 @@ def check(options: Namespace) -> int:
     """Fail when a dataset breaks its require table or its limit, has stopped paying, or has a likely leak."""
     from generator.config.editing import offering_keys
     from generator.config.validation import validate
-    from generator.figures.summary import rows_line
+    from generator.figures.rows import rows_line
     from generator.pipeline.run import run
 
     toml = read_digest_toml(options.config)

@@ -1,6 +1,7 @@
 """What each mistake costs."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -23,10 +24,15 @@ class Costs:
         return cls(np.array([[0.0, false_yes], [miss, 0.0]]))
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Costs) and np.array_equal(self.matrix, other.matrix)
+        return isinstance(other, Costs) and self._prices == other._prices
 
     def __hash__(self) -> int:
-        return hash(float(self.matrix.sum()))
+        return hash(self._prices)
+
+    @cached_property
+    def _prices(self) -> bytes:
+        # Adding 0 makes one number of 0 and -0.
+        return (self.matrix + 0.0).tobytes()
 
     @property
     def miss(self) -> float:

@@ -37,6 +37,7 @@ class Evaluator:
     # Whether the other new predictors are only shown, and never advised.
     advises_chosen_only: bool = False
     _evaluations: dict[Costs, Evaluation] = field(default_factory=dict, init=False)
+    _rules: dict[tuple[str, Costs], tuple[Rule, list[Rule]]] = field(default_factory=dict, init=False)
     _rankings: dict[tuple[str, Cases], Ranking] = field(default_factory=dict, init=False)
 
     @cached_property
@@ -62,6 +63,7 @@ class Evaluator:
         """An evaluation holds an answer for every case, so those at prices of the past must not pile up."""
         for costs in self._evaluations.keys() - set(wanted):
             del self._evaluations[costs]
+        self._rules.clear()
 
     def public(self, stated: Costs, steps: Steps) -> "Evaluator":
         """The same choices, with hidden amounts rounded in every sum that is not safe to publish."""
@@ -72,18 +74,21 @@ class Evaluator:
     def rule(self, name: str, costs: Costs) -> Rule:
         return on_an_edge(self.policies[name].rule(costs), self.folds.reported.bins(name))
 
+    def rules(self, name: str, costs: Costs) -> tuple[Rule, list[Rule]]:
+        """The one for new cases, and each round's."""
+        if (name, costs) not in self._rules:
+            self._rules[name, costs] = self.rule(name, costs), [each[name].rule(costs) for each in self.by_round]
+        return self._rules[name, costs]
+
     def answers(self, name: str, costs: Costs, scores: Floats | None = None) -> Answers:
         """What a predictor's policy says on the reported cases; with `scores`, on those in place of its own."""
-        cases, rule = self.folds.reported, self.rule(name, costs)
+        cases, (rule, by_round) = self.folds.reported, self.rules(name, costs)
         scores = cases.predictions[name] if scores is None else scores
-        said, rules = (
-            rule.says(name, scores, cases, costs),
-            [policies[name].rule(costs) for policies in self.by_round],
-        )
-        for each, own in zip(self.folds.rounds, rules, strict=True):
-            if own != rule:
-                said[each.scored] = own.apply(scores, cases, costs, each.scored)
-        return Answers(self.tallier, rule, said, len(costs.matrix), any(own != rule for own in rules))
+        said = rule.says(name, scores, cases, costs)
+        others = [(each.scored, own) for each, own in zip(self.folds.rounds, by_round, strict=True) if own != rule]
+        for rows, own in others:
+            said[rows] = own.apply(scores, cases, costs, rows)
+        return Answers(self.tallier, rule, said, len(costs.matrix), bool(others))
 
     def _evaluate(self, costs: Costs) -> Evaluation:
         scored = {name: self.answers(name, costs) for name in self.policies}
@@ -94,13 +99,15 @@ class Evaluator:
         )
         contenders = [name for name in contenders if name not in ruled_out] or contenders
         if self.folds.is_held_out and not self.folds.rounds:
-            chosen = _cheapest(contenders, self.policies, self._choosing_tallier, costs)
+            chosen = _cheapest(
+                {name: self.policies[name].rule(costs) for name in contenders}, self._choosing_tallier, costs
+            )
         else:
             chosen = min(contenders, key=lambda name: scored[name].bill(costs))
         picks = 1 if self.folds.is_held_out else len(contenders) * max(self.policies[chosen].picks, 1)
         said = scored[chosen].said.copy() if self.folds.rounds else scored[chosen].said
-        for each, policies, tallier in zip(self.folds.rounds, self.by_round, self._round_talliers, strict=True):
-            picked = _cheapest(contenders, policies, tallier, costs)
+        for place, (each, tallier) in enumerate(zip(self.folds.rounds, self._round_talliers, strict=True)):
+            picked = _cheapest({name: self.rules(name, costs)[1][place] for name in contenders}, tallier, costs)
             said[each.scored] = scored[picked].said[each.scored]
         differs = bool(self.folds.rounds) and (said != scored[chosen].said).any()
         in_rounds = replace(scored[chosen], said=said, varies=True) if differs else None
@@ -175,10 +182,10 @@ class _PublicEvaluator(Evaluator):
         return replace(rounded, picked_in_rounds=in_rounds, exact=exact)
 
 
-def _cheapest(names: list[str], policies: dict[str, Policy], tallier: Tallier, costs: Costs) -> str:
-    if len(names) == 1:
-        return names[0]
-    return min(names, key=lambda name: _answers(tallier, name, policies[name].rule(costs), costs).bill(costs))
+def _cheapest(rules: dict[str, Rule], tallier: Tallier, costs: Costs) -> str:
+    if len(rules) == 1:
+        return next(iter(rules))
+    return min(rules, key=lambda name: _answers(tallier, name, rules[name], costs).bill(costs))
 
 
 def _answers(tallier: Tallier, name: str, rule: Rule, costs: Costs) -> Answers:

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, Literal, Protocol
 
 import numpy as np
@@ -131,9 +132,10 @@ class Corrected:
         assert tuned.cutoff is not None
         both = self.ranking.at([threshold, tuned.cutoff])
         # Count one more of each mistake than lay between the two thresholds, since more could come.
-        misses, alarms = (abs(np.diff(cell)[0]) + 1 for cell in (both.fn, both.fp))
+        misses, alarms = (abs(cell[1] - cell[0]) + 1 for cell in (both.fn, both.fp))
         noise = math.sqrt(self.correction.clump * (misses * miss**2 + alarms * false_yes**2))
-        is_tuned_cheaper = -np.diff(both.bills(costs))[0] > _CLEARLY_CHEAPER * noise
+        bill, tuned_bill = both.bills(costs)
+        is_tuned_cheaper = bill - tuned_bill > _CLEARLY_CHEAPER * noise
         # Honest probabilities come here only when a row's amount is not known beforehand.
         method: Method = "corrected" if self.correction.is_needed else "averaged"
         return tuned if is_tuned_cheaper else Rule("threshold", threshold, method)
@@ -147,6 +149,7 @@ def rule_from(ranking: Ranking, score: float, method: Method) -> Rule:
     return Rule("always", method=method) if lower is None else Rule("threshold", shortest_between(lower, score), method)
 
 
+@lru_cache(maxsize=1024)
 def shortest_between(lower: float, upper: float) -> float:
     """The shortest decimal between two scores, nearest their middle, so that the printed number gives the counts."""
     low, high = Decimal(repr(lower)), Decimal(repr(upper))
@@ -158,5 +161,6 @@ def shortest_between(lower: float, upper: float) -> float:
     return upper
 
 
+@lru_cache(maxsize=1024)
 def rounded(threshold: float) -> float:
-    return float(round_scores(np.array([threshold], float))[0])
+    return float(round_scores(np.array([threshold], float))[0]) + 0.0

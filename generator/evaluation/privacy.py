@@ -37,6 +37,8 @@ def _rows_in(cases: Cases, which: Flags) -> Floats:
 
 def rounded_to(sums: Floats, steps: Floats | float) -> Floats:
     """A sum other than 0 is at least one step, so that no mistake looks free."""
+    if not np.count_nonzero(steps):
+        return sums
     multiples = np.sign(sums) * np.maximum(np.rint(np.abs(sums) / np.where(steps, steps, 1)), 1)
     return np.asarray(np.where((np.asarray(steps) > 0) & (np.abs(sums) > 1e-9 * steps), multiples * steps, sums))
 

@@ -45,7 +45,8 @@ class Sweep:
     def cheapest(self, costs: Costs) -> int:
         """Of thresholds that cost the same, the highest."""
         bills = self.bills(costs)
-        return int(np.flatnonzero(bills <= bills.min() + abs(bills.min()) * 1e-12)[-1])
+        least = float(bills.min())
+        return int((bills <= least + abs(least) * 1e-12).nonzero()[0][-1])
 
     def priced(self, costs: Costs) -> list[AtThreshold]:
         cells = map(Matrix.of, zip(self.tn, self.fp, self.fn, self.tp, strict=True))
@@ -164,8 +165,8 @@ class Ranking:
         return float(ends.min()), float(ends.max())
 
     def score_below(self, score: float) -> float | None:
-        lower = [side.scores[: np.searchsorted(side.scores, score)][-1:] for side in (self.yes, self.no)]
-        return float(np.concatenate(lower).max()) if any(map(len, lower)) else None
+        places = ((side.scores, side.scores.searchsorted(score)) for side in (self.yes, self.no))
+        return max((float(scores[place - 1]) for scores, place in places if place), default=None)
 
     def quantiles(self, per_side: int) -> Floats:
         shares = np.linspace(0, 1, per_side)

@@ -9,6 +9,7 @@ import numpy as np
 from generator.config.data_files import entries
 from generator.config.schema import ClassesConfig, SeriesConfig
 from generator.figures.common.scope import how_scored
+from generator.figures.rows import outcomes_line
 from generator.pipeline.study import Scored, Study
 from generator.reading.account import Account
 from generator.wording.counting import how_counted
@@ -124,11 +125,6 @@ def _rows(account: Account) -> list[str]:
         *(f"Left out, because they {reason}: {number(count)}." for reason, count in account.left_out.items()),
     ]
     return [*lines, outcomes_line(account.outcomes)] if account.outcomes else lines
-
-
-def outcomes_line(account: Account) -> str:
-    reasons = "; ".join(f"{number(count)} {reason}" for reason, count in account.left_out.items())
-    return f"Outcomes: {number(account.usable)} of {number(account.read)} joined{f' ({reasons})' if reasons else ''}."
 
 
 def predictor_facts(study: Study, words: Words) -> list[Fact]:

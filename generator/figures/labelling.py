@@ -52,7 +52,7 @@ def place_labels(chart: Chart, width: int) -> list[Label]:
 def along(axis: Axis, values: Floats) -> Floats:
     """From 0 at the axis' low end to 1 at its high end."""
     scales: dict[str, Callable[[Floats], Floats]] = {"linear": np.asarray, "log": np.log, "symlog": compressed}
-    places = scales[axis.scale](np.r_[axis.low, axis.high, values])
+    places = scales[axis.scale](np.concatenate([(axis.low, axis.high), values]))
     return np.asarray((places[2:] - places[0]) / (places[1] - places[0]))
 
 

@@ -4,13 +4,14 @@ from generator.figures.binary.matrix import matrix
 from generator.figures.binary.other_rules import limit
 from generator.figures.classes.matrix import heatmap
 from generator.figures.common import decision, lately, verdict
-from generator.figures.facts import outcomes_line, stated_prices
+from generator.figures.facts import stated_prices
 from generator.figures.figure import Figure, Text, WordedMatrix
+from generator.figures.rows import rows_line
 from generator.figures.series import calls
 from generator.pipeline.series import SeriesStudy
 from generator.pipeline.study import Scored, Study
 from generator.wording.advice import odds
-from generator.wording.formats import number, sentence
+from generator.wording.formats import sentence
 from generator.wording.words import Words
 
 
@@ -33,18 +34,6 @@ def advice(study: Study, words: Words) -> str:
     evaluation = study.evaluation
     chance = odds(evaluation.decision.chance)
     return f"{decision.headline(study, evaluation)} ({chance}). {decision.risk(words, evaluation)}"
-
-
-def rows_line(study: Study) -> str:
-    account = study.dataset.account
-    if account.is_four_counts:
-        return f"Four counts, of {study.words.cases(study.dataset.cases.size)}."
-    reasons = "; ".join(f"{number(count)} {reason}" for reason, count in account.left_out.items())
-    line = (
-        f"Rows: {number(account.usable)} used, {number(account.pending)} pending and "
-        f"{number(account.left_out.total())} left out{f' ({reasons})' if reasons else ''}."
-    )
-    return f"{line} {outcomes_line(account.outcomes)}" if account.outcomes else line
 
 
 def in_full(study: Study, words: Words) -> list[str]:

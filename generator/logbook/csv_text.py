@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from generator.errors import InputError, quoted
-from generator.reading.files import encoding_of
+from generator.reading.encodings import encoding_of
 
 _MARK = "\ufeff"
 _LINE_END = re.compile(r"\r\n|\n|\r")

@@ -11,6 +11,7 @@ from generator.publishing.cache import Cache, file_hashes, stamp
 from generator.publishing.engine import engine
 from generator.publishing.rendered import RenderedDataset
 from generator.publishing.theme import Theme
+from generator.reading import encodings
 from generator.reading.limits import MOST_BYTES
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ def _render(
     if not sources:
         return {}
     engine()
+    encodings.warm_up()
     from generator.config.editing import offering_keys
     from generator.config.validation import validate_dataset
     from generator.pipeline.repricing import repriced

@@ -17,21 +17,22 @@ _MOST_TICKS, _LINE_HEIGHT = 5, 18
 def plain_svg(chart: Chart, theme: Theme) -> Markup:
     def pixels(points: list[Point]) -> list[list[float]]:
         xs, ys = np.array(points, float).reshape(-1, 2).T
-        placed = np.c_[along(chart.x, xs) * PLOT_WIDTH, (1 - along(chart.y, ys)) * chart.height]
+        placed = np.column_stack([along(chart.x, xs) * PLOT_WIDTH, (1 - along(chart.y, ys)) * chart.height])
         return [*placed.round(1).tolist()]
 
     levels = _ticks(chart.y, chart.height)
     places = np.unique(
         np.linspace(0, len(chart.x.labels) - 1, _MOST_TICKS if len(chart.x.labels[0]) < 5 else 3).round()
     )
+    heights, lefts = pixels([(0, level) for level in levels]), pixels([(place, 0) for place in places])
     drawn = theme.render(
         "plain-chart.svg",
         chart=chart,
         margin=MARGIN,
         width=WIDTH,
         plot_width=PLOT_WIDTH,
-        grid=[(y, compact(level).replace("-", MINUS)) for level in levels for _, y in pixels([(0, level)])],
-        periods=[(x, chart.x.labels[int(place)]) for place in places for x, _ in pixels([(place, 0)])],
+        grid=[(y, compact(level).replace("-", MINUS)) for level, (_, y) in zip(levels, heights, strict=True)],
+        periods=[(x, chart.x.labels[int(place)]) for place, (x, _) in zip(places, lefts, strict=True)],
         lines=[(line, " ".join(f"{x},{y}" for x, y in pixels(list(line.points)))) for line in chart.lines],
         dots=zip(chart.dots, pixels([(dot.x, dot.y) for dot in chart.dots]), strict=True),
     )

@@ -17,6 +17,7 @@ from generator.figures.downloads import downloads
 from generator.figures.drawing import specification
 from generator.figures.figure import Block, Control, Figure, Folded, Grid, Missing
 from generator.figures.quotes import quotes
+from generator.figures.rows import rows_line
 from generator.figures.series.entity_pages import EntityPage, entity_pages
 from generator.pipeline.results import as_json, results
 from generator.pipeline.study import Scored, Study
@@ -91,7 +92,7 @@ def _entity(page: EntityPage, theme: Theme) -> RenderedEntity:
 
 def _terminal_lines(study: Study) -> Iterator[str]:
     yield summary.one_line(study, study.words)
-    yield summary.rows_line(study)
+    yield rows_line(study)
     if isinstance(study, Scored):
         yield f"publishes {facts.published_columns(study)}"
     yield from study.dataset.hints

@@ -5,7 +5,10 @@ from xml.etree import ElementTree
 
 from markupsafe import Markup, escape
 
-_KEPT = re.compile(r"transform|d|[xy]2?|fill|stroke(-width|-dasharray|-linejoin)?|text-anchor|width|height|viewBox")
+_KEPT = {
+    *("transform", "d", "x", "y", "x2", "y2", "width", "height", "viewBox", "text-anchor"),
+    *("fill", "stroke", "stroke-width", "stroke-dasharray", "stroke-linejoin"),
+}
 _DEFAULTS = {"transform": "translate(0,0)", "stroke-width": "1", "text-anchor": "start"}
 _LONG_DECIMAL = re.compile(r"-?\d+\.\d{2,}(e-?\d+)?")
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -30,7 +33,7 @@ def _trimmed(element: ElementTree.Element) -> str:
     inner = str(escape(element.text or "")) + "".join(map(_trimmed, element))
     if tag != "g" and (hint := element.get("aria-label")):
         inner += f"<title>{escape(hint)}</title>"
-    values = {name: _LONG_DECIMAL.sub(_rounded, value) for name, value in element.items() if _KEPT.fullmatch(name)}
+    values = {name: _LONG_DECIMAL.sub(_rounded, value) for name, value in element.items() if name in _KEPT}
     if "stroke" not in values:
         values.pop("stroke-width", None)
     attributes = "".join(f' {name}="{escape(value)}"' for name, value in values.items() if value != _DEFAULTS.get(name))

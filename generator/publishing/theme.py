@@ -4,12 +4,13 @@ import re
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
 import jinja2
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from generator.errors import InputError
 from generator.publishing.compiled import template_cache
@@ -85,11 +86,13 @@ class Theme:
             raise InputError(f"{place}: {reason}. Correct the template, or remove it.") from None
 
 
+@lru_cache(maxsize=4096, typed=True)
 def unbroken(text: str) -> Markup:
     """Keeps a minus sign, a currency sign and their digits on one line."""
     if hasattr(text, "__html__"):
         return Markup(text)
-    parts = _AMOUNT.split(text)
+    if len(parts := _AMOUNT.split(text)) == 1:
+        return escape(text)
     return Markup("").join(
         Markup('<span class="whole">{}</span>').format(part) if place % 2 else part for place, part in enumerate(parts)
     )

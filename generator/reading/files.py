@@ -8,12 +8,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import chardet
-
 from generator.errors import Ambiguous, InputError, Reading, listed, quoted, setting
 from generator.reading import limits
 from generator.reading.account import Ledger
 from generator.reading.delimited import read_delimited
+from generator.reading.encodings import encoding_of
 from generator.reading.json_tables import read_json
 from generator.reading.layout import Expected
 from generator.reading.sheet import Sheet
@@ -93,11 +92,6 @@ def _unpacked(data: bytes, source: Source) -> bytes:
     if len(tables) != 1:
         raise InputError(f"{file}: the archive holds {listed(names)}. Choose one with {setting('sheet', 'NAME')}.")
     return archive.read(tables[0])
-
-
-def encoding_of(data: bytes, named: str | None) -> str:
-    # chardet names no encoding for text with many control characters, such as a terminal's colour codes.
-    return named or chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"] or "utf-8"
 
 
 def _as_utf8(data: bytes, source: Source, ledger: Ledger) -> bytes:

@@ -52,9 +52,10 @@ def on_chances(rule: Rule) -> float:
 
 def thresholds_used(evaluator: Evaluator, name: str, costs: Costs) -> Floats:
     """For each reported case."""
-    used = np.full(len(evaluator.folds.reported), on_chances(evaluator.policies[name].rule(costs)))
-    for each, policies in zip(evaluator.folds.rounds, evaluator.by_round, strict=True):
-        used[each.scored] = on_chances(policies[name].rule(costs))
+    rule, by_round = evaluator.rules(name, costs)
+    used = np.full(len(evaluator.folds.reported), on_chances(rule))
+    for each, own in zip(evaluator.folds.rounds, by_round, strict=True):
+        used[each.scored] = on_chances(own)
     return used
 
 

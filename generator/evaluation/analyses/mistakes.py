@@ -64,7 +64,7 @@ def _ranked(keys: Sequence[NDArray[Any]], start: int, stop: int) -> NDArray[np.i
         return places[:0]
     for key in keys:
         values = key[places]
-        low, high = np.sort(values)[[start, stop - 1]]
+        low, high = (np.partition(values, rank)[rank] for rank in (start, stop - 1))
         before = int(np.count_nonzero(values < low))
         places, start, stop = places[(low <= values) & (values <= high)], start - before, stop - before
         if low < high:

@@ -60,9 +60,7 @@ def estimate(tally: Tally, statistic: Statistic, tail: float = TAIL, undefined: 
         bounds = []
         for outward, rank in ((~raises, int(draws * tail)), (raises, draws - 1 - int(draws * tail))):
             shapes = np.where(outward, _OUTWARD, _INWARD) * possible
-            extra = (
-                np.array([_gammas(cell, _UNSEEN, shape, draws) for cell, shape in enumerate(shapes)]) * clumps[:, None]
-            )
+            extra = np.array([_draw_unseen(cell, shape, draws) for cell, shape in enumerate(shapes)]) * clumps[:, None]
             worth = np.where(outward, tally.unseen, plain_mean)
             drawn = statistic(counts + extra, amounts + extra * worth[:, None])
             bounds.append(float(np.partition(drawn, rank)[rank]))
@@ -157,15 +155,20 @@ def _draw_seen(tally: Tally, clumps: Floats, draws: int) -> tuple[Floats, Floats
 
 def _draw_cell(cell: int, cases: float, draws: int) -> Floats:
     if cases < _LARGE_CELL:
-        return _gammas(cell, _SEEN, float(f"{cases:.9g}"), draws)
+        return _draw_small_cell(cell, float(f"{cases:.9g}"), draws)
     # The cube root of a large count is as good as normal (Wilson and Hilferty, 1931), so one set of draws serves all.
     roots = 1 - 1 / (9 * cases) + _normals(cell, _SEEN, draws) / math.sqrt(9 * cases)
     return cases * roots * roots * roots
 
 
-@lru_cache(maxsize=256)
-def _gammas(cell: int, stream: int, shape: float, draws: int) -> Floats:
-    return np.random.default_rng([cell, stream]).standard_gamma(shape, draws)
+@lru_cache(maxsize=128)
+def _draw_small_cell(cell: int, cases: float, draws: int) -> Floats:
+    return np.random.default_rng([cell, _SEEN]).standard_gamma(cases, draws)
+
+
+@lru_cache(maxsize=128)
+def _draw_unseen(cell: int, cases: float, draws: int) -> Floats:
+    return np.random.default_rng([cell, _UNSEEN]).standard_gamma(cases, draws)
 
 
 @lru_cache(maxsize=64)
