@@ -43,7 +43,8 @@ def fit_correction(cases: Cases, predictor: str) -> Correction:
     stated = cases.predictions[predictor]
     # "Certain" is taken as one chance in twice the log: no log of this size could show more.
     sure = min(0.01, 0.5 / cases.size)
-    inner = np.clip(np.where(stated == 0, sure, np.where(stated == 1, 1 - sure, stated)), 1e-13, 1 - 1e-13)
+    inner = np.clip(stated, 1e-13, 1 - 1e-13)
+    inner[stated == 0], inner[stated == 1] = sure, 1 - sure
     logits = np.log(inner / (1 - inner))
     steps = np.rint((logits + 31) * _STEPS_PER_LOGIT).astype(np.intp)
     sizes, yeses = np.bincount(steps, cases.count), np.bincount(steps, cases.times_count(cases.actual))

@@ -55,7 +55,9 @@ def _cells(cases: Cases, options: Sequence[Answers], costs: Costs) -> tuple[Code
             continue
         # The narrowest integers are several times faster on a long log.
         narrow = np.min_scalar_type(len(actual) * classes).type
-        keys = cells.astype(narrow) * narrow(classes) + answers.said.astype(narrow)
+        keys = cells.astype(narrow)
+        keys *= narrow(classes)
+        keys += answers.said.astype(narrow)
         present, cells = _renumbered(keys, len(actual) * classes)
         before, answer = np.divmod(present, classes)
         actual, said = actual[before], [*(each[before] for each in said), answer]

@@ -88,8 +88,8 @@ class Side:
     def count_before(self, places: Codes) -> Floats:
         return places.astype(float) if self._all_counts is None else self._running_counts[places]
 
-    def stake_below(self, thresholds: Floats, counts: Floats) -> Floats:
-        return counts if self._amounts is None else self._running_stakes[np.searchsorted(self.scores, thresholds)]
+    def stake_before(self, places: Codes) -> Floats:
+        return self.count_before(places) if self._amounts is None else self._running_stakes[places]
 
     @property
     def stake(self) -> float:
@@ -144,16 +144,31 @@ class Ranking:
 
     def at(self, thresholds: Floats | Sequence[float]) -> Sweep:
         thresholds = np.asarray(thresholds, float)
-        tn, fn = self.no.count_below(thresholds), self.yes.count_below(thresholds)
-        false_stake = rounded_to(self.no.stake - self.no.stake_below(thresholds, tn), self.steps[0])
-        missed_stake = rounded_to(self.yes.stake_below(thresholds, fn), self.steps[1])
+        return self._sweep(
+            thresholds, self.no.scores.searchsorted(thresholds), self.yes.scores.searchsorted(thresholds)
+        )
+
+    def _sweep(self, thresholds: Floats, among_noes: Codes, among_yeses: Codes) -> Sweep:
+        tn, fn = self.no.count_before(among_noes), self.yes.count_before(among_yeses)
+        false_stake = rounded_to(self.no.stake - self.no.stake_before(among_noes), self.steps[0])
+        missed_stake = rounded_to(self.yes.stake_before(among_yeses), self.steps[1])
         return Sweep(thresholds, tn, self.no.size - tn, fn, self.yes.size - fn, false_stake, missed_stake)
+
+    @cached_property
+    def yeses_among_noes(self) -> tuple[Codes, Codes]:
+        """Where each yes falls among the noes: before those that it ties with, and after them."""
+        yeses, noes = self.yes.scores, self.no.scores
+        before = noes.searchsorted(yeses)
+        after, ties = before.copy(), np.append(noes, np.nan)[before] == yeses
+        after[ties] = noes.searchsorted(yeses[ties], "right")
+        return before, after
 
     @cached_property
     def corners(self) -> Sweep:
         """The thresholds among which the cheapest must lie: the score of each yes, and "never"."""
-        scores = self.yes.scores
-        return self.at(np.r_[scores[np.diff(scores, prepend=-np.inf) > 0], np.inf])
+        scores = np.append(self.yes.scores, np.inf)
+        firsts = np.flatnonzero(np.diff(scores, prepend=-np.inf) > 0)
+        return self._sweep(scores[firsts], np.append(self.yeses_among_noes[0], len(self.no.scores))[firsts], firsts)
 
     @cached_property
     def distinct(self) -> Floats:

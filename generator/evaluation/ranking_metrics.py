@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from statistics import NormalDist
-from typing import Literal
 
 import numpy as np
 
@@ -16,7 +15,6 @@ from generator.evaluation.uncertainty.tally import Grouping, Tallier, size_weigh
 
 # Below this many of either outcome, DeLong's normal approximation is too narrow.
 _ENOUGH_FOR_DELONG = 30
-_SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
 def roc_auc(ranking: Ranking, grouping: Grouping | None) -> Estimate:
@@ -95,8 +93,7 @@ def _mean_loss(tallier: Tallier, ranking: Ranking, metric: str, loss: Callable[[
 
 def _influences(ranking: Ranking) -> tuple[float, Floats, Floats]:
     yes, no = ranking.yes, ranking.no
-    # Where each yes falls among the noes, before and after those it ties with, tells both sides' shares.
-    places = [np.searchsorted(no.scores, yes.scores, side) for side in _SIDES]
+    places = ranking.yeses_among_noes
     beaten = (no.count_before(places[0]) + no.count_before(places[1])) / (2 * no.size)
     passed = np.bincount(np.concatenate(places), np.tile(yes.counts, 2), len(no.scores) + 1)
     beaten_by = 1 - np.cumsum(passed[:-1]) / (2 * yes.size)

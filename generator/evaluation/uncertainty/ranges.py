@@ -55,14 +55,15 @@ def estimate(tally: Tally, statistic: Statistic, tail: float = TAIL, undefined: 
         raises = by_count + by_amount * tally.unseen > 0
         clumps = _clump_sizes(tally, statistic)
         draws = int(min(max(_DRAWS, 20 / tail), _MOST_DRAWS))
-        counts, amounts = _draw_seen(tally, clumps * widening(tally.grouping, tail) * tally.fold_overlap, draws)
+        seen_clumps = clumps * widening(tally.grouping, tail) * tally.fold_overlap
+        counts, amounts = _draw_seen(tally, tuple(seen_clumps.tolist()), draws)
         plain_mean = np.where(tally.counts > 0, tally.amounts / tally.counts, tally.unseen)
         bounds = []
         for outward, rank in ((~raises, int(draws * tail)), (raises, draws - 1 - int(draws * tail))):
             shapes = np.where(outward, _OUTWARD, _INWARD) * possible
-            extra = np.array([_draw_unseen(cell, shape, draws) for cell, shape in enumerate(shapes)]) * clumps[:, None]
-            worth = np.where(outward, tally.unseen, plain_mean)
-            drawn = statistic(counts + extra, amounts + extra * worth[:, None])
+            extra = np.array([_draw_unseen(cell, shape, draws) for cell, shape in enumerate(shapes.tolist())])
+            extra = _scaled(extra, clumps)
+            drawn = statistic(counts + extra, amounts + _scaled(extra, np.where(outward, tally.unseen, plain_mean)))
             bounds.append(float(np.partition(drawn, rank)[rank]))
     if not all(map(math.isfinite, bounds)):
         return Estimate(value, why=Why.FEW_CASES)
@@ -137,10 +138,12 @@ def _clump_sizes(tally: Tally, statistic: Statistic) -> Floats:
     )
 
 
-def _draw_seen(tally: Tally, clumps: Floats, draws: int) -> tuple[Floats, Floats]:
+# The figures of one tally are asked for one after another.
+@lru_cache(maxsize=1)
+def _draw_seen(tally: Tally, clump_sizes: tuple[float, ...], draws: int) -> tuple[Floats, Floats]:
+    clumps = np.array(clump_sizes)
     shapes = tally.counts / clumps
-    counts = np.array([_draw_cell(cell, shape, draws) for cell, shape in enumerate(shapes.tolist())])
-    counts *= clumps[:, None]
+    counts = _scaled(np.array([_draw_cell(cell, shape, draws) for cell, shape in enumerate(shapes.tolist())]), clumps)
     amounts = counts * np.where(tally.counts > 0, tally.amounts / tally.counts, 0)[:, None]
     for cell, spread in enumerate(_spread(tally)):
         if spread > 1e-9:
@@ -151,6 +154,11 @@ def _draw_seen(tally: Tally, clumps: Floats, draws: int) -> tuple[Floats, Floats
         within = max(tally.squares[mixed] - tally.amounts[mixed] ** 2 / tally.counts[mixed], 0)
         amounts[mixed] += math.sqrt(within * clumps[mixed]) * _normals(mixed, _AMOUNTS, draws)
     return counts, amounts
+
+
+def _scaled(cells: Floats, factors: Floats) -> Floats:
+    """Each row times its factor. Without groups or amounts, they are all 1."""
+    return cells if (factors == 1).all() else cells * factors[:, None]
 
 
 def _draw_cell(cell: int, cases: float, draws: int) -> Floats:

@@ -150,7 +150,6 @@ class Tallier:
             counts = sums(cells, count, size)
             if amounts is None or priced is None:
                 return Tally(counts, counts, counts, unseen)
-            cells = cells.astype(np.intp, copy=False)
             return Tally(counts, sums(cells, priced, size), sums(cells, priced * amounts, size), unseen)
         leverage = self.grouping.leverage
         places = self.grouping.bundles * size + cells
@@ -171,4 +170,6 @@ def size_weighted_mean(amounts: Floats, weights: Floats) -> float:
 def sums(cells: Codes, weights: Floats | None, size: int = 0) -> Floats:
     if weights is None and cells.dtype == np.uint8 and 0 < size <= 8:
         return np.array([np.count_nonzero(cells == cell) for cell in range(size)], float)
+    if weights is not None and cells.dtype == np.uint8 and size == 2:
+        return np.array([weights @ (cells == 0), weights @ (cells == 1)], float)
     return np.bincount(cells, weights, size).astype(float, copy=False)
