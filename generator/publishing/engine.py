@@ -1,4 +1,4 @@
-"""The chart engine. It takes half a second to start and holds Python's lock, so it runs beside the main process."""
+"""The chart engine. It runs in a second process, and draws while the rest of a page is worked out."""
 
 import atexit
 import json
@@ -30,12 +30,13 @@ class ChartEngine:
     def is_running(self) -> bool:
         return self._process.poll() is None
 
-    def draw(self, specification: dict[str, Any]) -> Future[str]:
+    def draw(self, specification: dict[str, Any]) -> Future[dict[str, Any]]:
+        """Gives the SVG's "view_box" and its "marks"."""
         return self._queue.submit(self._drawn, json.dumps(specification, allow_nan=False))
 
     def compiled(self, vega_lite: dict[str, Any]) -> dict[str, Any]:
         """As Vega, which is quicker to draw. This waits for the engine."""
-        return dict(json.loads(self._queue.submit(self._exchange, json.dumps(vega_lite)).result()))
+        return self._queue.submit(self._exchange, json.dumps(vega_lite)).result()
 
     def stop(self) -> None:
         self._process.kill()
@@ -44,7 +45,7 @@ class ChartEngine:
         with suppress(OSError):
             self._process.stdin.close()
 
-    def _exchange(self, request: str) -> str:
+    def _exchange(self, request: str) -> dict[str, Any]:
         assert self._process.stdin and self._process.stdout
         try:
             print(request, file=self._process.stdin, flush=True)
@@ -54,7 +55,7 @@ class ChartEngine:
             raise InternalFailure(f"The chart engine stopped. {fix}") from error
         if "error" in reply:
             raise InternalFailure(f"The chart engine failed: {reply['error']}")
-        return str(reply["result"])
+        return dict(reply)
 
 
 _engine: ChartEngine | None = None

@@ -25,9 +25,9 @@ from generator.publishing.compiled import chart_shape
 from generator.publishing.engine import engine
 from generator.publishing.plain_svg import plain_svg
 from generator.publishing.rendered import FROM_THE_ROOT, RenderedDataset, RenderedEntity, Section
-from generator.publishing.svg import inline_svg
 from generator.publishing.theme import Theme
 
+_SVG = Markup('<svg viewBox="{}" role="img" aria-label="{}">{}</svg>')
 _ENTITY_LINK = re.compile(r'<a href="entity:([^"]*)">([^<]*)</a>')
 
 
@@ -104,7 +104,7 @@ class _Fragments:
     def __init__(self, theme: Theme, folder: str | None) -> None:
         """`folder` is the dataset's in the site. A page that stands alone has none."""
         self._theme, self._folder, self._with_markdown = theme, folder, folder is not None
-        self._drawn: dict[int, Future[str]] = {}
+        self._drawn: dict[int, Future[dict[str, Any]]] = {}
         self.html: dict[str, str] = {}
         self.markdown: dict[str, str] = {}
 
@@ -145,7 +145,8 @@ class _Fragments:
 
     def _html(self, figure: Figure) -> str:
         def svg(chart: Chart) -> Markup:
-            return inline_svg(self._drawn[id(chart)].result(), chart.description)
+            drawn = self._drawn[id(chart)].result()
+            return _SVG.format(drawn["view_box"], chart.description, Markup(drawn["marks"]))
 
         return _ENTITY_LINK.sub(self._addressed, self._theme.render("figure.html", figure=figure, svg=svg))
 

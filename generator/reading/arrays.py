@@ -27,6 +27,15 @@ def take(array: Any, positions: NDArray[np.integer], missing: NDArray[np.bool_] 
     return array.take(pa.Array.from_buffers(pa.int64(), len(positions), [valid, buffer]))
 
 
+def take_in_order(column: Any, positions: NDArray[np.integer]) -> Any:
+    """`positions` rise. Arrow's own take would first copy all the chunks into one."""
+    if not isinstance(column, pa.ChunkedArray):
+        return take(column, positions)
+    starts = np.cumsum([0, *map(len, column.chunks)])
+    parts = zip(column.chunks, starts, np.split(positions, positions.searchsorted(starts[1:])), strict=False)
+    return pa.chunked_array([take(chunk, own - start) for chunk, start, own in parts], column.type)
+
+
 def from_strings(cells: list[str]) -> Any:
     encoded = [cell.encode(errors="replace") for cell in cells]
     offsets = np.zeros(len(cells) + 1, np.int32)

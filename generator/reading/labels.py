@@ -21,7 +21,7 @@ class Labels(NamedTuple):
     names: list[str]
 
     def among(self, keys: frozenset[str] | set[str]) -> NDArray[np.bool_]:
-        return np.array([key in keys for key in self.keys], bool)[self.codes]
+        return np.array([key in keys for key in self.keys], bool).take(self.codes)
 
 
 def read_labels(column: Column, key_of: Callable[[str], str] = fold) -> Labels:
@@ -29,12 +29,14 @@ def read_labels(column: Column, key_of: Callable[[str], str] = fold) -> Labels:
     codes = column.distinct[0]
     folded = [key_of(text) for text in column.texts]
     spellings: Counter[tuple[str, str]] = Counter()
-    for key, text, uses in zip(folded, column.texts, np.bincount(codes, column.weights).tolist(), strict=True):
-        spellings[key, text] += uses
+    # Counting takes a pass over the rows, and matters only where a label has two spellings.
+    uses = np.bincount(codes, column.weights).tolist() if len(set(folded)) < len(folded) else [1] * len(folded)
+    for key, text, count in zip(folded, column.texts, uses, strict=True):
+        spellings[key, text] += count
     names = {key: text for (key, text), _ in sorted(spellings.items(), key=lambda item: (item[1], item[0]))}
     keys = sorted(names)
     code_of = {key: code for code, key in enumerate(keys)}
-    return Labels(np.array([code_of[key] for key in folded], np.int32)[codes], keys, [names[key] for key in keys])
+    return Labels(np.array([code_of[key] for key in folded], np.int32).take(codes), keys, [names[key] for key in keys])
 
 
 def read_identities(column: Column) -> NDArray[np.int32]:

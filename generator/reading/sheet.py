@@ -36,7 +36,7 @@ class Column:
     @cached_property
     def cells(self) -> Any:
         """Copied out only when asked for: most columns are passed over by their name, or after a look at their head."""
-        return self._whole if self._kept is None else arrays.take(self._whole, self._kept)
+        return self._whole if self._kept is None else arrays.take_in_order(self._whole, self._kept)
 
     @cached_property
     def distinct(self) -> tuple[NDArray[np.int32], Any]:
