@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from itertools import chain, count
 from typing import Any
 
-import tomlkit
-
 from generator.config.validation import RESERVED_NAMES
 from generator.errors import Ambiguous, InputError
 from generator.file_names import fits_windows
@@ -49,14 +47,22 @@ def offering_keys(name: str) -> Iterator[None]:
 
 
 def _heading(name: str) -> str:
-    return f"[datasets.{tomlkit.key(name).as_string()}]"
+    return f"[datasets.{_key(name)}]"
 
 
 def _pairs(table: dict[str, Any]) -> list[str]:
-    return [f"{tomlkit.key(key).as_string()} = {_written(value)}" for key, value in table.items()]
+    return [f"{_key(key)} = {_written(value)}" for key, value in table.items()]
+
+
+def _key(name: str) -> str:
+    import tomlkit
+
+    return str(tomlkit.key(name).as_string())
 
 
 def _written(value: Any) -> str:
+    import tomlkit
+
     if isinstance(value, dict):
         return "{ " + ", ".join(_pairs(value)) + " }"
     if isinstance(value, list):

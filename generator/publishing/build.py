@@ -8,8 +8,7 @@ from generator.config.digest_toml import DigestToml, read_digest_toml
 from generator.errors import InputError
 from generator.publishing.cache import Cache
 from generator.publishing.content import read_content
-from generator.publishing.datasets import Progress, Studies, rendered_datasets
-from generator.publishing.engine import engine
+from generator.publishing.datasets import Progress, Studies, rendered_datasets, warm_up
 from generator.publishing.look import read_look, static_files
 from generator.publishing.marker import our_files_in
 from generator.publishing.orphans import check_pages
@@ -58,7 +57,7 @@ def _validated_site(toml: DigestToml, cache: Cache) -> tuple[str, str | None]:
     """Its title and its address."""
     key = cache.key("config", toml.tables)
     if (found := cache.get(key)) is None:
-        engine()
+        warm_up()
         from generator.config.validation import validate
 
         config = validate(toml)

@@ -50,14 +50,19 @@ def rendered_datasets(
     return found
 
 
+def warm_up() -> None:
+    """Starts what a dataset will need, and does not wait for it."""
+    engine()
+    encodings.warm_up()
+
+
 def _render(
     sources: dict[str, str], toml: DigestToml, theme: Theme, cache: Cache, studies: Studies, progress: Progress
 ) -> dict[str, RenderedDataset]:
     """A build that finds every dataset in the cache imports no numerical library."""
     if not sources:
         return {}
-    engine()
-    encodings.warm_up()
+    warm_up()
     from generator.config.editing import offering_keys
     from generator.config.validation import validate_dataset
     from generator.pipeline.repricing import repriced

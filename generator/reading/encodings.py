@@ -1,14 +1,18 @@
 """From bytes to text."""
 
 from functools import cache
-from threading import Thread
+from threading import Lock, Thread
+
+# A call that overtook the warm-up would unpack the models a second time.
+_DETECTING = Lock()
 
 
 def encoding_of(data: bytes, named: str | None) -> str:
     import chardet
 
-    # chardet names no encoding for text with many control characters, such as a terminal's colour codes.
-    return named or chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"] or "utf-8"
+    with _DETECTING:
+        # chardet names no encoding for text with many control characters, such as a terminal's colour codes.
+        return named or chardet.detect(data, max_bytes=len(data) + 1, compat_names=False)["encoding"] or "utf-8"
 
 
 @cache

@@ -32,22 +32,20 @@ class Source:
 
 
 def read_sheet(source: Source) -> Sheet:
-    file = source.shown_as
+    return read_data(_bytes_of(source), source)
+
+
+def _bytes_of(source: Source) -> bytes:
     try:
-        limits.check(file, source.path.stat().st_size, limits.MOST_BYTES, "bytes")
-        data = source.path.read_bytes()
+        limits.check(source.shown_as, source.path.stat().st_size, limits.MOST_BYTES, "bytes")
+        return source.path.read_bytes()
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", error)
-        raise InputError(f"{file}: cannot be read ({reason}). Check the file's name and folder.") from None
-    return read_data(data, source)
+        raise InputError(f"{source.shown_as}: cannot be read ({reason}). Check the file's name and folder.") from None
 
 
 def read_data(data: bytes, source: Source) -> Sheet:
-    return _by_content(data, source).without_copied_columns()
-
-
-def _by_content(data: bytes, source: Source) -> Sheet:
-    file = source.shown_as
+    file, ledger = source.shown_as, Ledger()
     try:
         data = _unpacked(data, source)
     except (OSError, EOFError, ValueError, zlib.error, zipfile.BadZipFile, RuntimeError, SyntaxError) as error:
@@ -55,14 +53,17 @@ def _by_content(data: bytes, source: Source) -> Sheet:
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from generator.reading.workbook import read_workbook
 
-        return read_workbook(data, file, source.sheet, source.fits, source.expected)
+        return read_workbook(data, file, source.sheet, source.fits, source.expected).without_copied_columns()
     if data.startswith(b"PAR1"):
-        return read_parquet(data, file)
-    ledger = Ledger()
-    data = _as_utf8(data, source, ledger)
+        return read_parquet(data, file).without_copied_columns()
+    # Each copy of the file is let go as soon as there is a next.
+    text = _decoded(data, source, ledger)
+    del data
+    data = text.encode(errors="replace")
+    del text
     if b"".join(data[:200].split()).startswith((b'{"', b"[{")):
-        return read_json(data, file, ledger, source.sheet, source.expected)
-    return read_delimited(data, file, ledger, source.expected)
+        return read_json(data, file, ledger, source.sheet, source.expected).without_copied_columns()
+    return read_delimited(data, file, ledger, source.expected).without_copied_columns()
 
 
 def _unpacked(data: bytes, source: Source) -> bytes:
@@ -94,12 +95,12 @@ def _unpacked(data: bytes, source: Source) -> bytes:
     return archive.read(tables[0])
 
 
-def _as_utf8(data: bytes, source: Source, ledger: Ledger) -> bytes:
+def _decoded(data: bytes, source: Source, ledger: Ledger) -> str:
     encoding = encoding_of(data, source.encoding)
     if not encoding.startswith(("utf", "ascii")):
         ledger.assume(f"The text was read in the encoding {encoding}.")
     try:
-        return data.decode(encoding).removeprefix("\ufeff").encode()
+        return data.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError):
         raise InputError(
             f"{source.shown_as}: the file is not text in the encoding {quoted(encoding)}. Save it as UTF-8 CSV, "

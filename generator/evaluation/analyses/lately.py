@@ -71,4 +71,4 @@ def _first_part_without_saving(evaluation: Evaluation, name: str, parts: Codes, 
     if not suspects:
         return None
     _, first, rival = max(suspects)
-    return first if splits[rival].excess(list(range(first, count + 1)), _FALSE_ACCUSATIONS / count).below_zero else None
+    return first if splits[rival].is_clearly_lower(list(range(first, count + 1)), _FALSE_ACCUSATIONS / count) else None

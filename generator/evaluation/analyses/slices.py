@@ -37,24 +37,25 @@ class Split:
         per_case = ranges.estimate(pair, lambda counts, amounts: prices @ amounts[:size] / counts[:size].sum(0))
         share = ranges.estimate(
             pair,
-            lambda _, amounts: prices @ amounts[:size] / (np.tile(prices, 2) @ amounts),
+            lambda _, amounts: prices @ amounts[:size] / (prices @ amounts[:size] + prices @ amounts[size:]),
             undefined=Why.NO_BILL,
         )
-        stands_out = bool(looked_at) and self.excess([index]).above_zero
-        stands_out = stands_out and self.excess([index], TAIL / looked_at).above_zero
+        tails = (TAIL, TAIL / looked_at) if looked_at else ()
+        stands_out = bool(tails) and all(ranges.has_sign(pair, self._gap, 1, tail) for tail in tails)
         cases, bill = int(pair.counts[:size].sum()), float(prices @ pair.amounts[:size])
         return Part(name, cases, bill, per_case, share, stands_out)
 
-    def excess(self, indices: list[int], tail: float = TAIL) -> Estimate:
+    def excess(self, indices: list[int]) -> Estimate:
         """How much more a case costs in these parts than in the others."""
+        return ranges.estimate(self._against_rest(indices), self._gap)
+
+    def is_clearly_lower(self, indices: list[int], tail: float) -> bool:
+        return ranges.has_sign(self._against_rest(indices), self._gap, -1, tail)
+
+    def _gap(self, counts: Floats, amounts: Floats) -> Floats:
         prices, size = self.losses.prices, len(self.losses.prices)
-
-        def gap(counts: Floats, amounts: Floats) -> Floats:
-            return np.asarray(
-                prices @ amounts[:size] / counts[:size].sum(0) - prices @ amounts[size:] / counts[size:].sum(0)
-            )
-
-        return ranges.estimate(self._against_rest(indices), gap, tail)
+        own, rest = (prices @ amounts[side] / counts[side].sum(0) for side in (slice(size), slice(size, None)))
+        return np.asarray(own - rest)
 
     def _against_rest(self, indices: list[int]) -> Tally:
         size = len(self.losses.prices)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 from statistics import NormalDist
+from typing import Literal
 
 import numpy as np
 
@@ -22,6 +23,7 @@ _OUTWARD, _INWARD = 0.75, 0.25
 _UNSEEN_CLUMPING = 4
 _DRAWS, _MOST_DRAWS = 4_000, 200_000
 _LARGE_CELL = 30
+_LOWER, _UPPER = range(2)
 # Each cell has a stream of random numbers for each of these.
 _SEEN, _UNSEEN, _AMOUNTS = range(3)
 
@@ -44,30 +46,46 @@ def total(tally: Tally, prices: Floats, tail: float = TAIL, has_ceiling: bool = 
 
 
 def estimate(tally: Tally, statistic: Statistic, tail: float = TAIL, undefined: Why = Why.NO_CASES) -> Estimate:
-    with np.errstate(divide="ignore", invalid="ignore"):
-        value = float(statistic(tally.counts[:, None], tally.amounts[:, None])[0])
-        if not math.isfinite(value):
-            return Estimate.refused(undefined)
-        if tally.grouping and tally.grouping.too_few:
-            return tally.grouping.without_range(value)
-        possible = tally.unseen > 0
-        by_count, by_amount = _slopes(tally, statistic, np.where(possible, 0.5, 0.0))
-        raises = by_count + by_amount * tally.unseen > 0
-        clumps = _clump_sizes(tally, statistic)
-        draws = int(min(max(_DRAWS, 20 / tail), _MOST_DRAWS))
-        seen_clumps = clumps * widening(tally.grouping, tail) * tally.fold_overlap
-        counts, amounts = _draw_seen(tally, tuple(seen_clumps.tolist()), draws)
-        plain_mean = np.where(tally.counts > 0, tally.amounts / tally.counts, tally.unseen)
-        bounds = []
-        for outward, rank in ((~raises, int(draws * tail)), (raises, draws - 1 - int(draws * tail))):
-            shapes = np.where(outward, _OUTWARD, _INWARD) * possible
-            extra = np.array([_draw_unseen(cell, shape, draws) for cell, shape in enumerate(shapes.tolist())])
-            extra = _scaled(extra, clumps)
-            drawn = statistic(counts + extra, amounts + _scaled(extra, np.where(outward, tally.unseen, plain_mean)))
-            bounds.append(float(np.partition(drawn, rank)[rank]))
-    if not all(map(math.isfinite, bounds)):
-        return Estimate(value, why=Why.FEW_CASES)
-    return Estimate.between(value, *bounds)
+    value = _value(tally, statistic)
+    if not math.isfinite(value):
+        return Estimate.refused(undefined)
+    if tally.grouping and tally.grouping.too_few:
+        return tally.grouping.without_range(value)
+    bounds = _bounds(tally, statistic, tail, _LOWER, _UPPER)
+    return Estimate.between(value, *bounds) if all(map(math.isfinite, bounds)) else Estimate(value, why=Why.FEW_CASES)
+
+
+def has_sign(tally: Tally, statistic: Statistic, sign: Literal[1, -1], tail: float) -> bool:
+    """Whether the whole range lies on that side of 0. A small tail takes many draws, so only the near end is drawn."""
+    if not 0 < sign * _value(tally, statistic) < math.inf or (tally.grouping and tally.grouping.too_few):
+        return False
+    return 0 < sign * _bounds(tally, statistic, tail, _LOWER if sign > 0 else _UPPER)[0] < math.inf
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def _value(tally: Tally, statistic: Statistic) -> float:
+    return float(statistic(tally.counts[:, None], tally.amounts[:, None])[0])
+
+
+@np.errstate(divide="ignore", invalid="ignore")
+def _bounds(tally: Tally, statistic: Statistic, tail: float, *ends: int) -> list[float]:
+    possible = tally.unseen > 0
+    by_count, by_amount = _slopes(tally, statistic, np.where(possible, 0.5, 0.0))
+    raises = by_count + by_amount * tally.unseen > 0
+    clumps = _clump_sizes(tally, statistic)
+    draws = int(min(max(_DRAWS, 20 / tail), _MOST_DRAWS))
+    seen_clumps = clumps * widening(tally.grouping, tail) * tally.fold_overlap
+    counts, amounts = _draw_seen(tally, tuple(seen_clumps.tolist()), draws)
+    plain_mean = np.where(tally.counts > 0, tally.amounts / tally.counts, tally.unseen)
+    bounds = []
+    for end in ends:
+        outward, rank = (raises, draws - 1 - int(draws * tail)) if end == _UPPER else (~raises, int(draws * tail))
+        shapes = np.where(outward, _OUTWARD, _INWARD) * possible
+        extra = np.array([_draw_unseen(cell, shape, draws) for cell, shape in enumerate(shapes.tolist())])
+        extra = _scaled(extra, clumps)
+        drawn = statistic(counts + extra, amounts + _scaled(extra, np.where(outward, tally.unseen, plain_mean)))
+        bounds.append(float(np.partition(drawn, rank)[rank]))
+    return bounds
 
 
 def critical_value(grouping: Grouping | None, tail: float = TAIL) -> float:
@@ -111,11 +129,13 @@ def _spread(tally: Tally) -> Floats:
 
 def _slopes(tally: Tally, statistic: Statistic, padding: Floats) -> tuple[Floats, Floats]:
     cells = len(tally.counts)
-    point = np.r_[tally.counts + padding, tally.amounts + padding * tally.unseen]
+    point = np.concatenate([tally.counts + padding, tally.amounts + padding * tally.unseen])
     steps = np.maximum(point, 1e-3) * 1e-6
-    nudged = np.hstack([point[:, None] + np.diag(steps), point[:, None]])
+    # A column with each number nudged in turn, and a last one with none.
+    nudged = point[:, None] + np.eye(2 * cells, 2 * cells + 1) * steps[:, None]
     values = statistic(nudged[:cells], nudged[cells:])
-    slopes = np.nan_to_num((values[:-1] - values[-1]) / steps, posinf=0, neginf=0)
+    slopes = (values[:-1] - values[-1]) / steps
+    slopes[~np.isfinite(slopes)] = 0
     return slopes[:cells], slopes[cells:]
 
 
