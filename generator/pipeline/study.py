@@ -143,38 +143,40 @@ class Scored(Study):
         return Names(self.dataset, self.words, cheapest.rule.answer, shorten, running)
 
     def metrics(self, name: str) -> dict[str, Estimate]:
-        if ("metrics", name) not in self._found:
-            self._found["metrics", name] = self._metrics(name)
-        return dict(self._found["metrics", name])
+        if ("all", name) not in self._found:
+            answers = self.evaluation[name]
+            if self.cases.is_yes_no:
+                self._found["all", name] = {key: metric(answers.tally, key) for key in METRICS} | self.score_metrics(
+                    name
+                )
+            else:
+                self._found["all", name] = class_metrics(answers)
+        return dict(self._found["all", name])
 
-    def _metrics(self, name: str) -> dict[str, Estimate]:
-        if not self.cases.is_yes_no:
-            return class_metrics(self.evaluation[name])
-        found = {key: metric(self.evaluation[name].tally, key) for key in METRICS}
-        if (
-            self.whole is not self
-            and name in self.dataset.scales
-            and not getattr(self.dataset.config, "test_from", None)
-        ):
-            # The scores' own metrics need no threshold. Only an author's test period limits them.
-            return self.whole.metrics(name) | found
-        scale, tallier = self.dataset.scales.get(name, "answers"), self.evaluator.tallier
-        if scale != "answers":
-            found["roc_auc"] = ranking_metrics.roc_auc(self.evaluator.ranking(name), tallier.grouping)
-            found["average_precision"] = ranking_metrics.average_precision(
-                self.evaluator.ranking(name), tallier.grouping
-            )
-        if scale == "probability" and self.cases.is_plain is not None and self.with_chances is not self.whole:
-            found |= {key: self.with_chances.metrics(name)[key] for key in ("brier", "log_loss")}
-        elif scale == "probability":
-            found["brier"] = ranking_metrics.brier(tallier, self.evaluator.ranking(name))
-            found["log_loss"] = ranking_metrics.log_loss(tallier, self.evaluator.ranking(name))
-        return found
+    def score_metrics(self, name: str) -> dict[str, Estimate]:
+        """They need no threshold, so only an author's test period limits the rows that they count."""
+        if (scale := self.dataset.scales.get(name, "answers")) == "answers":
+            return {}
+        if self.whole is not self and not getattr(self.dataset.config, "test_from", None):
+            return self.whole.score_metrics(name)
+        if (key := ("scores", name)) not in self._found:
+            ranking, tallier = self.evaluator.ranking(name), self.evaluator.tallier
+            found = {
+                "roc_auc": ranking_metrics.roc_auc(ranking, tallier.grouping),
+                "average_precision": ranking_metrics.average_precision(ranking, tallier.grouping),
+            }
+            if scale == "probability" and self.cases.is_plain is not None and self.with_chances is not self.whole:
+                found |= {each: self.with_chances.score_metrics(name)[each] for each in ("brier", "log_loss")}
+            elif scale == "probability":
+                found["brier"] = ranking_metrics.brier(tallier, ranking)
+                found["log_loss"] = ranking_metrics.log_loss(tallier, ranking)
+            self._found[key] = found
+        return dict(self._found[key])
 
     def faults(self, name: str) -> Faults:
-        if ("faults", name) not in self._found:
-            self._found["faults", name] = faults(self.with_chances.cases, name)
-        return Faults(*self._found["faults", name])
+        if (key := ("faults", name)) not in self._found:
+            self._found[key] = faults(self.with_chances.cases, name)
+        return Faults(*self._found[key])
 
     def sweep(self, name: str) -> list[AtThreshold]:
         """On the cases for choosing: the configured thresholds, else a grid and the chosen one."""
@@ -319,7 +321,7 @@ class Scored(Study):
     def calibration(self) -> Calibration | None:
         if self.scale != "probability":
             return None
-        return calibration(self.evaluator, self.evaluation, self.metrics(self.chosen)["brier"].number)
+        return calibration(self.evaluator, self.evaluation, self.score_metrics(self.chosen)["brier"].number)
 
     @cached_property
     def curves(self) -> Curves | None:

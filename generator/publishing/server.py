@@ -27,7 +27,7 @@ _RELOAD = """<script>(async function watch() {
   if (isOutdated && dispatchEvent(new Event("outdated", { cancelable: true }))) location.reload();
   else setTimeout(watch, 100);
 })()</script>"""
-_POLL_SECONDS = 0.05
+_POLL_SECONDS = 0.03
 
 
 class Preview:

@@ -30,7 +30,7 @@ def calibration(study: Scored, words: Words) -> Figure | Missing | None:
         dots.append(Dot(part.stated, seen.number, "bill", f"said {percent(part.stated)}: {counts}"))
         span = "" if part.low == part.high else f"{percent(part.low)} to {percent(part.high)}"
         rows.append([Cell(percent(part.stated, size), span), counts, metric_cell(seen, True, part.cases)])
-    brier = study.metrics(name)["brier"]
+    brier = study.score_metrics(name)["brier"]
     places = 3 if brier.number >= 0.02 else 5
     shown = metric_cell(brier, False, max(size, 100))
     note = (

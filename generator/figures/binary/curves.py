@@ -18,7 +18,7 @@ def roc(study: Scored, words: Words) -> Figure | Missing | None:
         return None
     if (found := study.curves) is None:
         return Missing(f"The ROC and precision-recall curves need at least one {words.row} of each outcome.")
-    size, area = study.cases.size, study.metrics(study.chosen)["roc_auc"]
+    size, area = study.cases.size, study.score_metrics(study.chosen)["roc_auc"]
     x, y = share_axis(f"False alarms, as a share of all that turned out {words.no}"), share_axis("Share found (recall)")
     chart = Chart("ROC curve", x, y, [Line([(0, 0), (1, 1)], "quiet", "chance", dashed=True)])
     drawn = _drawn(study, chart, found, lambda at: (at.false_alarm_rate, at.recall), ("False alarm rate", "Recall"))

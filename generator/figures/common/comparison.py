@@ -95,7 +95,7 @@ def disagreement(study: Scored, words: Words) -> Figure | None:
     body: list[Block] = [Table(headers[:width], [row[:width] for row in rows], "wordy")]
     if found.p_value is not None and cases.rarer >= ENOUGH_FOR_DETAIL:
         value = "p < 0.001" if found.p_value < 0.001 else f"p = {found.p_value:.3f}"
-        areas = {name: study.metrics(name)["roc_auc"].number for name in (own, other)}
+        areas = {name: study.score_metrics(name)["roc_auc"].number for name in (own, other)}
         ahead = who(max(areas, key=areas.__getitem__)) if found.p_value < 0.05 else "neither clearly"
         shown = " against ".join(ratio(area, cases.size) for area in sorted(areas.values(), reverse=True))
         note = f"Thresholds aside, {ahead} ranks the {words.rows} better (ROC area {shown}; DeLong’s test, {value})."
