@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from generator.cases import Cases, Folds, Scale, is_known_beforehand
 from generator.evaluation.correction import fit_correction
+from generator.evaluation.evaluation import retuned
 from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.limits import Limit, Limited
 from generator.evaluation.policies import BreakEven, Corrected, Fixed, Policy, Rule, Tuned, rounded
@@ -25,6 +26,12 @@ class RuleSettings:
     # The thresholds of predictors that have their own.
     own: dict[str, float | str] = field(default_factory=dict)
     limit: Limit | None = None
+    own_candidates: dict[str, tuple[float, ...]] = field(default_factory=dict)
+
+    def candidates_of(self, name: str) -> tuple[float, ...]:
+        # The predictor in use, retuned, has the same scores as it.
+        column = self.in_use if self.in_use and name == retuned(self.in_use) else name
+        return self.own_candidates.get(column, self.candidates)
 
     def threshold_of(self, name: str) -> float | str | None:
         return self.own.get(name, self.threshold)
@@ -84,8 +91,8 @@ def _free_policy(cases: Cases, name: str, scale: Scale, settings: RuleSettings, 
     break_even = BreakEven(per_row=cases.stake is not None)
     if threshold == "break-even":
         return break_even
-    if threshold == "tuned" or settings.candidates or scale == "score":
-        return Tuned(Ranking.of(cases, name), settings.candidates)
+    if threshold == "tuned" or settings.candidates_of(name) or scale == "score":
+        return Tuned(Ranking.of(cases, name), settings.candidates_of(name))
     if not len(chances := cases.with_chances):
         return BreakEven()
     correction = fit_correction(chances, name)

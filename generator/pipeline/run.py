@@ -55,7 +55,7 @@ def _study(dataset: Dataset) -> Study:
         raise InputError(f"`recent` needs a date on each row. Name the column with {setting('time', 'COLUMN')}.")
     dataset = with_retuned(dataset, settings)
     evaluator = _evaluator(dataset, settings)
-    check_limit(dataset, evaluator, settings.candidates)
+    check_limit(dataset, evaluator, settings)
     lost = "lay across the cut, being undated or in a group that continues after it"
     hints = dataset.hints + threshold_hints(dataset, settings)
     dataset = replace(dataset, account=dataset.account.without(evaluator.folds.lost, lost), hints=hints)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from generator.cases import Cases
+from generator.cases import Cases, Scale
 from generator.config.schema import BASELINE_NAMES, AnyConfig
 from generator.datasets.dataset import Dataset
 from generator.errors import InputError, listed, quoted, setting, suggestion
@@ -29,12 +29,30 @@ def settings_of(dataset: Dataset) -> RuleSettings:
     # A series' pairs are too few and too alike for a test of calibration to be trusted.
     threshold = "tuned" if threshold is None and config.kind == "series" else threshold
     candidates = tuple(sorted(set(map(rounded, config.thresholds))))
-    if dataset.log and dataset.log.expected and getattr(config, "below", None) is not None:
-        # Under `below`, expected numbers are scores with their sign turned, and a threshold is given in their unit.
-        own = {name: each for name in dataset.log.expected if (each := own.get(name, threshold)) is not None}
-        own = {name: -each if isinstance(each, float) else each for name, each in own.items()}
-        candidates = tuple(-each for each in reversed(candidates))
-    return RuleSettings(threshold, candidates, _in_use(config, predictors), own, _limit(dataset))
+    settings = RuleSettings(threshold, candidates, _in_use(config, predictors), own, _limit(dataset))
+    return _turned_under_below(_apart_from_chances(settings, dataset.scales), dataset)
+
+
+def _apart_from_chances(settings: RuleSettings, scales: dict[str, Scale]) -> RuleSettings:
+    """Beside scores, a threshold that no probability could have, such as 600, is meant for the scores alone."""
+    scores = [name for name, scale in scales.items() if scale == "score"]
+    chances = [name for name, scale in scales.items() if scale == "probability"]
+    if not (scores and chances):
+        return settings
+    if isinstance(given := settings.threshold, float) and not 0 <= given <= 1:
+        settings = replace(settings, threshold=None, own=dict.fromkeys(scores, given))
+    are_chances = all(0 <= each <= 1 for each in settings.candidates)
+    return settings if are_chances else replace(settings, own_candidates=dict.fromkeys(chances, ()))
+
+
+def _turned_under_below(settings: RuleSettings, dataset: Dataset) -> RuleSettings:
+    """Expected numbers are then scores with their sign turned, but their thresholds are given in their own unit."""
+    if not (dataset.log and dataset.log.level and dataset.log.level.below):
+        return settings
+    names, listed_ones = dataset.log.expected, tuple(-each for each in reversed(settings.candidates))
+    own = {name: -each for name in names if isinstance(each := settings.threshold_of(name), float)}
+    own_candidates = settings.own_candidates | dict.fromkeys(names, listed_ones)
+    return replace(settings, own=settings.own | own, own_candidates=own_candidates)
 
 
 def with_retuned(dataset: Dataset, settings: RuleSettings) -> Dataset:
@@ -73,13 +91,13 @@ def check_thresholds(dataset: Dataset, settings: RuleSettings) -> None:
         )
 
 
-def check_limit(dataset: Dataset, evaluator: Evaluator, candidates: tuple[float, ...]) -> None:
+def check_limit(dataset: Dataset, evaluator: Evaluator, settings: RuleSettings) -> None:
     limit, cases = evaluator.limit, evaluator.folds.choosing
-    limited = [policy for policy in evaluator.policies.values() if isinstance(policy, Limited)]
+    limited = {name: policy for name, policy in evaluator.policies.items() if isinstance(policy, Limited)}
     if limit is None or not limited:
         return
-    if any(limit.safe(policy.ranking) for policy in limited):
-        if candidates and not all(policy.safe_among(candidates) for policy in limited):
+    if any(limit.safe(policy.ranking) for policy in limited.values()):
+        if any((own := settings.candidates_of(name)) and not each.safe_among(own) for name, each in limited.items()):
             raise InputError(f"limit.{limit.name}: none of the `thresholds` would keep it. List others, or none.")
         return
     needed, (has, what) = limit.needed(cases), (cases.yeses, "yeses") if limit.is_floor else (cases.size, "cases")

@@ -183,7 +183,7 @@ class Scored(Study):
         if (scale := self.dataset.scales.get(name, "answers")) == "answers":
             return []
         ranking, chosen = self.evaluator.ranking(name, choosing=True), self.evaluation[name].rule.threshold
-        return full_sweep(ranking, scale, self.settings.candidates, chosen).priced(self.costs)
+        return full_sweep(ranking, scale, self.settings.candidates_of(name), chosen).priced(self.costs)
 
     def mistakes(self, outcome: bool | None) -> list[Mistake]:
         """Among the cases with this outcome, or among all. They are single rows, so results.json leaves them out."""
@@ -311,7 +311,7 @@ class Scored(Study):
     def thresholds(self) -> Thresholds | None:
         if self.scale == "answers":
             return None
-        return thresholds(self.evaluator, self.evaluation, self.scale, self.settings.candidates)
+        return thresholds(self.evaluator, self.evaluation, self.scale, self.settings.candidates_of(self.chosen))
 
     @cached_property
     def spread(self) -> Spread | None:

@@ -194,3 +194,26 @@ def test_two_units_are_refused():
 def test_decide_reads_guesses_as_the_log_does():
     report = evaluate(diary(rows=300)[0], **LATE)
     assert report.decide(["yes", "no", "late", "80%", "70%"]).tolist() == [False, True, True, False, True]
+
+
+@pytest.mark.parametrize("level", ["below", "at_least"])
+def test_expected_numbers_and_chances_each_keep_their_own_thresholds(level):
+    log = commute(rows=300)
+    sign = 1 if level == "at_least" else -1
+    log["chance"] = np.clip(0.5 + sign * (log.expected - 36) / 30, 0.02, 0.98).round(2)
+    keys = {"actual": "taken", "predicted": ["expected", "chance"], level: 40}
+    is_yes = log.taken >= 40 if level == "at_least" else log.taken < 40
+
+    def scored(**more):
+        return evaluate(log, **keys | more).results["predictors"]
+
+    own = scored(threshold={"chance": 0.9, "expected": 33})
+    assert cells(own["chance"]) == tuple(confusion_matrix(is_yes, log.chance >= 0.9).ravel())
+    assert cells(own["expected"]) == tuple(confusion_matrix(is_yes, sign * log.expected >= sign * 33).ravel())
+    # No chance is 33 minutes, so the chances are left as if they had been given no threshold.
+    left_alone = scored(threshold={"expected": 33})
+    assert scored(threshold=33) == left_alone
+    listed = scored(thresholds=[30, 33])
+    assert listed["chance"]["threshold"] == left_alone["chance"]["threshold"]
+    assert {row["threshold"] for row in listed["expected"]["thresholds"]} == {sign * 30, sign * 33}
+    assert [row["threshold"] for row in scored(thresholds=[0.3, 0.5])["chance"]["thresholds"]] == [0.3, 0.5]

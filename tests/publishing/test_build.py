@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from helpers import ROOT, needs_posix, results_of, tree, write
 
-from generator.publishing import build, output
+from generator.publishing import datasets, output
 
 LOG = "actual,predicted\nyes,yes\nno,yes\nyes,no\nno,no\n"
 ONE, TWO = '[datasets.one]\nfile = "log.csv"\n', '[datasets.two]\nfile = "log.csv"\n'
@@ -133,8 +133,8 @@ def test_the_same_inputs_give_the_same_bytes(shipped, tmp_path):
 
 
 def test_only_what_changed_is_evaluated_again(cli, project, monkeypatch):
-    rendered, render = [], build._render
-    monkeypatch.setattr(build, "_render", lambda names, *rest: rendered.append(names) or render(names, *rest))
+    rendered, render = [], datasets._render
+    monkeypatch.setattr(datasets, "_render", lambda names, *rest: rendered.append([*names]) or render(names, *rest))
     cli("build")
     assert tree("site") == project
     write("content/one.md", "A note.")

@@ -71,7 +71,7 @@ def cost_by_threshold(study: Scored, words: Words) -> Figure | Missing:
         line += f" With the prices the other way round, {label} is cheapest, at {bill}."
         title = f"Of these {len(sweep.listed)} thresholds, {_label(study, cheapest.threshold)} is cheapest"
     # An author who lists thresholds wants them seen.
-    return Figure("thresholds", title, body, line, stands_out=bool(study.settings.candidates))
+    return Figure("thresholds", title, body, line, stands_out=bool(study.settings.candidates_of(study.chosen)))
 
 
 def threshold_control(study: Scored, words: Words) -> Control | None:
