@@ -11,6 +11,7 @@ from generator.config.schema import AnyConfig
 from generator.datasets.notation import LogFacts
 from generator.datasets.slice_columns import SliceColumn
 from generator.reading.account import Account, Unsettled
+from generator.reading.guarded_text import as_typed
 from generator.reading.sheet import Column
 
 
@@ -87,4 +88,4 @@ class Dataset:
 
     def describe(self, origin: int) -> list[str]:
         """All that may be published about one row."""
-        return [f"{column.name}: {text}" for column in self.shown if (text := column.text_at(origin))]
+        return [f"{column.name}: {as_typed(text)}" for column in self.shown if (text := column.text_at(origin))]

@@ -20,7 +20,7 @@ from generator.datasets.dataset import Dataset
 from generator.datasets.levels import holds_measures
 from generator.errors import InputError, listed, quoted, suggestion
 from generator.logbook.csv_text import CsvText
-from generator.logbook.typed_text import as_typed
+from generator.reading.guarded_text import as_typed
 from generator.reading.labels import read_labels
 from generator.reading.number_formats import number_format
 from generator.reading.sheet import Column, Sheet

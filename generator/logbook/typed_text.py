@@ -1,6 +1,5 @@
 """What a keeper types: numbers, and text that a spreadsheet must leave alone."""
 
-import re
 import unicodedata
 from contextlib import suppress
 from decimal import Decimal
@@ -10,15 +9,13 @@ import numpy as np
 from generator.errors import InputError
 from generator.reading import arrays
 from generator.reading.account import Ledger
-from generator.reading.dates import is_date
+from generator.reading.guarded_text import guarded
 from generator.reading.number_formats import number_format
 from generator.reading.numbers import read_numbers
 from generator.reading.sheet import Column
 from generator.reading.typed import as_sheet
 
 _MOST_CHARACTERS = 1000
-# A formula, an error value, the apostrophe itself; anything with no letter, such as 1/2 or 007; a time; a truth value.
-_NOT_TEXT = re.compile(r"(?i)[-=+@'].*|#\S+|[\W\d_]+|[\d:. ]+[ap]m?|true|false|wahr|falsch|vrai|faux")
 
 
 def as_cell(typed: str) -> str:
@@ -27,11 +24,7 @@ def as_cell(typed: str) -> str:
         raise InputError("The text holds a control character, or bytes that are no text. Type it again.")
     if len(text) > _MOST_CHARACTERS:
         raise InputError(f"The text is over {_MOST_CHARACTERS:,} characters long. Shorten it.")
-    return f"'{text}" if _would_be_converted(text) else text
-
-
-def as_typed(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _would_be_converted(cell[1:]) else cell
+    return guarded(text)
 
 
 def without_formula(cell: str) -> str:
@@ -65,9 +58,3 @@ def in_the_case_of(model: str, word: str) -> str:
     if model.isupper():
         return word.upper()
     return word.capitalize() if model.istitle() else word.lower()
-
-
-def _would_be_converted(text: str) -> bool:
-    text = unicodedata.normalize("NFKC", text)
-    # A spreadsheet adds this year to "3 March".
-    return bool(_NOT_TEXT.fullmatch(text) or number_format(text) or is_date(text) or is_date(f"{text} 2024"))

@@ -1,6 +1,7 @@
 """Finds a table of four counts in a small grid, as people type one from a paper or a program prints one."""
 
 import re
+from decimal import Decimal
 from itertools import product
 from typing import Literal, NamedTuple
 
@@ -13,6 +14,7 @@ CELLS = ("tn", "fp", "fn", "tp")
 
 _MOST_LINES = 20
 _NUMBER = re.compile(r"(\d[\d.,'\s]*%?)(\([^)]*\))?")
+_WITH_EXPONENT = re.compile(r"(?i)\d(\.\d+)?e\+?\d{1,2}")
 _WHOLE = re.compile(r"(\d{1,3}(?:[,.'\s]\d{3})+|\d+)(?:[.,]0{1,2})?")
 _CELL_NAME = re.compile(r"\b(?:([tf])([pn])|(true|false)[ _-](pos|neg)(?:itive|ative)s?)\b")
 _ROLE_WORDS: dict[Role, str] = {
@@ -191,7 +193,9 @@ def _is_total(label: str) -> bool:
 
 
 def _number(cell: str) -> str | None:
-    """A paper may add a share in brackets."""
+    """A paper may add a share in brackets. R writes 100000 as 1e+05, and NumPy saves every number so."""
+    if _WITH_EXPONENT.fullmatch(cell.strip()):
+        return f"{Decimal(cell.strip()).normalize():f}"
     found = _NUMBER.fullmatch(cell.strip())
     return found[1].strip() if found else None
 

@@ -217,3 +217,9 @@ def test_expected_numbers_and_chances_each_keep_their_own_thresholds(level):
     assert listed["chance"]["threshold"] == left_alone["chance"]["threshold"]
     assert {row["threshold"] for row in listed["expected"]["thresholds"]} == {sign * 30, sign * 33}
     assert [row["threshold"] for row in scored(thresholds=[0.3, 0.5])["chance"]["thresholds"]] == [0.3, 0.5]
+
+
+def test_the_apostrophe_that_guards_a_note_is_not_shown():
+    log = {"actual": [1, 1, 0, 0], "predicted": [0, 0, 1, 0], "note": ["'=A1", "'1/2", "'tis so", ""]}
+    shown = text_of(evaluate(log, show="note").html, "mistakes")
+    assert all(f"note: {note}" in shown for note in ("=A1", "1/2", "'tis so"))

@@ -11,7 +11,8 @@ from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 from worked import FALSE_YES, LOG, MISS, SCORED, assert_near_normal, assert_total, by_amount, losses, report, report_on
 
 from generator import evaluate
-from generator.evaluation.uncertainty.ranges import wilson
+from generator.evaluation.uncertainty.ranges import has_sign, wilson
+from generator.evaluation.uncertainty.tally import Tally
 
 
 @pytest.mark.parametrize(("caught", "missed"), [(30, 10), (4, 0), (0, 9), (700, 12)])
@@ -153,3 +154,18 @@ def test_a_range_that_allows_for_many_looks_reaches_as_far_as_its_tail_needs():
     each = losses(SCORED, "always_no") - losses(SCORED)
     found = report().study.evaluation.saving("new", "always_no", 1e-4)
     assert_near_normal(vars(found), each.sum(), sem(each) * len(each), norm.isf(1e-4), within=0.07)
+
+
+@pytest.mark.parametrize("tail", [0.025, 0.0005])
+@pytest.mark.parametrize(("yeses", "noes"), [(29, 31), (30, 30), (31, 400), (5_000, 90_000)])
+def test_a_sign_is_clear_just_where_a_beta_distribution_says(yeses, noes, tail):
+    counts = np.array([yeses, noes], float)
+    tally = Tally(counts, counts, counts, np.ones(2))
+    low, high = beta.ppf(tail, yeses + 0.25, noes + 0.75), beta.isf(tail, yeses + 0.75, noes + 0.25)
+    slack = 0.03 * (high - low)
+
+    def is_clear(sign, share):
+        return has_sign(tally, lambda drawn, _: drawn[0] / drawn.sum(0) - share, sign, tail)
+
+    assert [is_clear(1, share) for share in (low - slack, low + slack, high + slack)] == [True, False, False]
+    assert [is_clear(-1, share) for share in (low - slack, high - slack, high + slack)] == [False, False, True]

@@ -26,6 +26,7 @@ TYPED = [
     "          Reference\nPrediction no yes\n       no  54  20\n       yes  3   6",
     ",yes,no\nyes,TP = 6,FP = 3\nno,FN = 20,TN = 54",
     "tp,fp,fn,tn\n6,3,20,54",
+    ",Predicted no,Predicted yes\nActual no,5.400000000000000000e+01,3E+00\nActual yes,2e+01,6",
     "True positives,6\nFalse positives,3\nFalse negatives,20\nTrue negatives,54",
     pd.crosstab(ACTUAL, SAID, rownames=["actual"], colnames=["predicted"], margins=True).to_csv(),
     str(pd.crosstab(ACTUAL, SAID, rownames=["actual"], colnames=["predicted"])),

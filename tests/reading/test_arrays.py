@@ -1,0 +1,23 @@
+"""Rows taken from Arrow's chunks, and scores rounded, against plain Python."""
+
+import numpy as np
+import pyarrow as pa
+from hypothesis import given
+from hypothesis import strategies as st
+
+from generator.cases import round_scores
+from generator.reading.arrays import take_in_order
+
+
+@given(st.lists(st.lists(st.tuples(st.none() | st.text(max_size=2), st.booleans()), max_size=5), max_size=5))
+def test_rows_are_taken_across_chunks(chunks):
+    column = pa.chunked_array([[text for text, _ in chunk] for chunk in chunks], pa.string())
+    rows = [row for chunk in chunks for row in chunk]
+    taken = take_in_order(column, np.flatnonzero([is_wanted for _, is_wanted in rows]))
+    assert taken.to_pylist() == [text for text, is_wanted in rows if is_wanted]
+
+
+def test_scores_keep_twelve_digits_on_either_side_of_a_power_of_ten():
+    near = [1 - 3e-12, 1 - 2e-13, 1 - 1e-16, 1, 1 + 3e-16, 1 + 3e-12, 1 + 2e-11, 3.1415926535897]
+    scores = np.outer([float(f"1e{power}") for power in range(-10, 20)], near).ravel()
+    assert round_scores(scores).tolist() == [float(f"{score:.12g}") for score in scores]
