@@ -6,4 +6,4 @@ from pathlib import Path
 
 project = tomllib.loads((Path(__file__).resolve().parent.parent / "pyproject.toml").read_text())["project"]
 for requirement in project["dependencies"]:
-    print(*re.match(r"([\w-]+)>=([\d.]+)", requirement).groups(), sep="==")
+    print(*re.match(r"([\w-]+)>=([\w.]+)", requirement).groups(), sep="==")

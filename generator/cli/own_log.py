@@ -101,15 +101,13 @@ def convert(options: Namespace) -> int:
 
 def serve(options: Namespace) -> int:
     """Show the site on this machine, with a form on each log's page, and reload it on each change."""
-    from generator.logbook.form import Desk, FormHandler, warm_up
+    from generator.logbook.form import Desk, FormHandler
     from generator.publishing import server
 
     preview = server.Preview(options.config, say)
     desk = Desk(options.config)
     listening = server.listen(options.port, partial(FormHandler, desk, preview))
     own_logs = [name for name, table in desk.logs().items() if table.get("personal")]
-    if own_logs:
-        warm_up()
     preview.refresh()
     address = f"http://127.0.0.1:{listening.server_port}/"
     say(f"Serving at {address} (Ctrl+C stops)")

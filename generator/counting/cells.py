@@ -157,7 +157,7 @@ class Counter:
             read,
             np.arange(len(table)),
             counts,
-            arrays.distinct_codes(table[GROUP]) if groups else None,
+            arrays.encoded(table[GROUP])[0] if groups else None,
             right_amount=means.get("right"),
             **self._known_amounts(means, actual),
         )

@@ -113,15 +113,24 @@ class LargeFiles:
         schema, done = pa.schema([*fields, (ROW, pa.int64())]), 0
         few_values = [name for name, stored in fields if stored != pa.float64()]
         options = {"compression": "none", "use_dictionary": few_values, "column_encoding": {ROW: "DELTA_BINARY_PACKED"}}
-        with parquet.ParquetWriter(path, schema, write_statistics=False, **options) as writer:
+
+        def write(place: int, sheet: Sheet) -> None:
+            if len(sheet):
+                cells = [self._typed(sheet.column(name), kind, sheet.separator) for name, kind in kinds.items()]
+                writer.write_table(pa.table([*cells, sheet.rows + place * ROWS_PER_FILE], schema=schema))
+            ledger.left_out += sheet.ledger.left_out
+            ledger.assumed = list(dict.fromkeys([*ledger.assumed, *sheet.ledger.assumed]))
+
+        # One piece is written while the next is read.
+        writer = parquet.ParquetWriter(path, schema, write_statistics=False, **options)
+        with writer, ThreadPoolExecutor(1) as other_core:
+            writing = other_core.submit(lambda: None)
             for place, sheet in self._pieces(_PIECE_BYTES, list(kinds)):
                 done += len(sheet)
                 show_progress(f"{self.files.label}: file {place + 1:,} of {len(self.files.paths):,}, {done:,} rows")
-                if len(sheet):
-                    cells = [self._typed(sheet.column(name), kind, sheet.separator) for name, kind in kinds.items()]
-                    writer.write_table(pa.table([*cells, sheet.rows + place * ROWS_PER_FILE], schema=schema))
-                ledger.left_out += sheet.ledger.left_out
-                ledger.assumed = list(dict.fromkeys([*ledger.assumed, *sheet.ledger.assumed]))
+                writing.result()
+                writing = other_core.submit(write, place, sheet)
+            writing.result()
 
     def _typed(self, column: Column, kind: Kind, separator: str | None) -> Any:
         if kind == "label":

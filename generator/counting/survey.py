@@ -47,7 +47,7 @@ class Survey:
         read = cases.time if name == columns.get("time") else cases.predictions.get(name, cases.actual)
         assert read is not None
         raw = self.cells[_key(self.frame, name)]
-        firsts = np.unique(arrays.distinct_codes(raw), return_index=True)[1]
+        firsts = np.unique(arrays.encoded(raw)[0], return_index=True)[1]
         return dict(zip(arrays.take(raw, firsts).to_pylist(), read[firsts], strict=True))
 
     def read(self, name: str, raw: Any) -> NDArray[Any]:

@@ -3,14 +3,12 @@
 import re
 import secrets
 import threading
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 from generator.config.digest_toml import read_digest_toml
 from generator.errors import InputError
-from generator.publishing.engine import engine
 from generator.publishing.failures import describe_failure
 from generator.publishing.server import Handler
 from generator.publishing.theme import Theme
@@ -21,13 +19,6 @@ if TYPE_CHECKING:
 _MOST_REQUEST_BYTES = 2**16
 # Where the form goes: under the page's heading, or as near the top as an author's own template allows.
 _PLACES = (rb"</h1>(?:(?!<h\d|<figure|<section).)*?</header>", rb"</h1>", rb"<main\b[^>]*>", rb"<body\b[^>]*>", rb"\Z")
-
-
-def warm_up() -> None:
-    """After a start from the cache, the first write would wait seconds for what a build needs."""
-    engine()
-    for module in ("logbook.panel", "publishing.rendering"):
-        import_module(f"generator.{module}")
 
 
 class Desk:

@@ -83,10 +83,10 @@ def _hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
-def stamp(path: Path) -> tuple[int, int]:
-    """A file's size and time of change. The size is -1 if there is no such file."""
+def stamp(path: Path) -> tuple[int, int, int]:
+    """A file's size and times of change. A copy can keep the first time, but not the second. Size -1: no such file."""
     try:
         status = path.stat()
     except (OSError, ValueError):
-        return -1, 0
-    return status.st_size, status.st_mtime_ns
+        return -1, 0, 0
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -31,7 +31,7 @@ def rendered_datasets(
     stamps = {name: [stamp(path) for path in paths[name]] for name in tables}
     keys, sources, templates = {}, {}, [file_hashes(sorted(folder.rglob("*")), folder) for folder in theme.folders]
     for name, table in tables.items():
-        is_worth_hashing = cache.enabled and sum(size for size, _ in stamps[name]) <= MOST_BYTES
+        is_worth_hashing = cache.enabled and sum(size for size, *_ in stamps[name]) <= MOST_BYTES
         # A series may leave out the periods that are not over yet, and a period can end with any month.
         month = f"{date.today():%Y-%m}" if table.get("kind") == "series" else None
         contents = file_hashes(paths[name], toml.folder) if is_worth_hashing else stamps[name]

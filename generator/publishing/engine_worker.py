@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from typing import Any
 from xml.etree import ElementTree
 
 import vl_convert
@@ -18,7 +19,7 @@ _KEPT = {
 }
 _DEFAULTS = {"transform": "translate(0,0)", "stroke-width": "1", "text-anchor": "start"}
 _LONG_DECIMAL = re.compile(r"-?\d+\.\d{2,}(e-?\d+)?")
-_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def main() -> None:
@@ -26,16 +27,25 @@ def main() -> None:
     vl_convert.vega_to_svg(_WARM_UP)
     for line in sys.stdin:
         try:
-            is_vega_lite = "layer" in json.loads(line)
-            reply = vl_convert.vegalite_to_vega(line) if is_vega_lite else _for_a_page(vl_convert.vega_to_svg(line))
+            spec = _without_control_characters(json.loads(line))
+            reply = vl_convert.vegalite_to_vega(spec) if "layer" in spec else _for_a_page(vl_convert.vega_to_svg(spec))
         except ValueError as error:
             reply = {"error": str(error)}
         print(json.dumps(reply), flush=True)
 
 
+def _without_control_characters(part: Any) -> Any:
+    """A user's text may hold some, and an SVG cannot."""
+    if isinstance(part, dict):
+        return {key: _without_control_characters(value) for key, value in part.items()}
+    if isinstance(part, list):
+        return [_without_control_characters(value) for value in part]
+    return _NOT_XML.sub("", part) if isinstance(part, str) else part
+
+
 def _for_a_page(drawn: str) -> dict[str, str]:
     """Trims the SVG to about a quarter of its size, and leaves its text to the theme."""
-    root = ElementTree.fromstring(_NOT_XML.sub("", drawn))
+    root = ElementTree.fromstring(drawn)
     # Vega names a clip by an id, which two charts on a page would share. An inner <svg> clips by itself.
     for frame in root.findall(".//{*}clipPath/{*}rect")[:1]:
         # A pixel wider on every side, so that a line along the edge keeps its width.

@@ -5,6 +5,7 @@ import threading
 from collections.abc import Callable
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -14,7 +15,7 @@ from generator.config.digest_toml import read_digest_toml
 from generator.errors import InputError
 from generator.publishing.build import build
 from generator.publishing.cache import stamp
-from generator.publishing.datasets import Studies
+from generator.publishing.datasets import Studies, warm_up
 from generator.publishing.failures import describe_failure
 from generator.publishing.look import theme_sources
 from generator.publishing.theme import Theme
@@ -47,6 +48,12 @@ class Preview:
                 self._seen = sources
                 self._rebuild()
 
+    def warm_up(self) -> None:
+        """After a start from the cache, the first change would wait for the libraries to load."""
+        with self._building:
+            warm_up()
+            import_module("generator.publishing.rendering")
+
     def _rebuild(self) -> None:
         try:
             built = build(self.config, earlier=self._last_built, studies=self._studies)
@@ -59,7 +66,7 @@ class Preview:
         for line in lines:
             self._say(line)
 
-    def _sources(self) -> list[tuple[Path, int, int]]:
+    def _sources(self) -> list[tuple[Path, int, int, int]]:
         """Polling these few files also follows data that lies outside the folder, or is saved by replacing it."""
         folder = self.config.parent
         paths = [self.config]
@@ -139,6 +146,7 @@ def serve(server: ThreadingHTTPServer, preview: Preview) -> None:
     """Until Ctrl+C."""
     threading.Thread(target=server.serve_forever, daemon=True).start()
     with suppress(KeyboardInterrupt):
+        preview.warm_up()
         while not threading.Event().wait(_POLL_SECONDS):
             preview.refresh()
     server.shutdown()

@@ -66,9 +66,12 @@ def distinct(texts: Any) -> tuple[NDArray[np.int32], list[str]]:
     return to_numpy(encoded.indices, np.int32), encoded.dictionary.to_pylist()
 
 
-def distinct_codes(column: Any) -> NDArray[np.int32]:
-    """From 0 without gaps, for a column of any type. Null has a code too."""
-    return to_numpy(pc.dictionary_encode(column, null_encoding="encode").combine_chunks().indices, np.int32)
+def encoded(column: Any) -> tuple[NDArray[np.int32], Any]:
+    """Each cell's code, from 0 without gaps, and the value of each code. For a column of any type; null has one too."""
+    # The chunks share one dictionary. Arrow cannot see that if it holds a NaN, and then refuses to join them.
+    chunks = pc.dictionary_encode(column, null_encoding="encode").chunks
+    codes = to_numpy(pa.chunked_array([chunk.indices for chunk in chunks], pa.int32()), np.int32)
+    return codes, chunks[-1].dictionary if chunks else pa.nulls(0, column.type)
 
 
 def distinct_but_for_digits(texts: Any) -> NDArray[np.int32]:

@@ -50,14 +50,14 @@ class Column:
             cells = arrays.from_strings([as_text(value) for value in cells.to_pylist(maps_as_pydicts="lossy")])
         if pa.types.is_dictionary(cells.type) or pa.types.is_null(cells.type):
             cells = cells.cast(pa.string())
-        encoded = pc.dictionary_encode(cells, null_encoding="encode").combine_chunks()
-        texts = encoded.dictionary.cast(pa.string())
+        codes, values = arrays.encoded(cells)
+        texts = values.cast(pa.string())
         if pa.types.is_decimal(cells.type):
             # A database pads its decimals: 1 is 1.000000000000000000, and 0 is 0E-18.
             texts = pc.replace_substring_regex(texts, r"^(0)E-\d+$|(\.\d*[1-9])0+$|\.0+$", r"\1\2")
         if texts.null_count:
             texts = pc.coalesce(texts, arrays.scalar(""))
-        return arrays.to_numpy(encoded.indices, np.int32), pc.utf8_trim_whitespace(texts)
+        return codes, pc.utf8_trim_whitespace(texts)
 
     @cached_property
     def texts(self) -> list[str]:

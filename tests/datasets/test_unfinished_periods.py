@@ -9,7 +9,7 @@ from helpers import write
 
 from generator import evaluate
 from generator.datasets.series import projections
-from generator.publishing import build
+from generator.publishing import datasets
 
 VALUES = dict(enumerate([1, 6, 7, 2, 1, 6, 8, 2, 1, 7, 6, 2, 9], 2010))
 
@@ -23,7 +23,7 @@ def wide(top, header, row):
 
 
 def set_year(monkeypatch, year):
-    for module in (projections, build):
+    for module in (projections, datasets):
         monkeypatch.setattr(module, "date", SimpleNamespace(today=lambda: date(year, 6, 1)))
 
 

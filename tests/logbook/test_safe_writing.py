@@ -16,7 +16,7 @@ from keeper import LOG, log_file, own_file, rows_in_file
 
 from generator.errors import InputError
 from generator.logbook import keeping
-from generator.logbook.typed_text import as_typed
+from generator.reading.guarded_text import as_typed
 
 PLAIN = "what,expected,happened\ntax,yes,no\nslides,no,\n"
 

@@ -1,10 +1,12 @@
 """Under `serve`, a new price reuses the study in memory. The site must be the one that a fresh build gives."""
 
+import json
+import os
 from pathlib import Path
 
 import numpy as np
 import pytest
-from helpers import invented_log, invented_panel, write
+from helpers import cells, chosen, invented_log, invented_panel, needs_posix, write
 
 from generator.config.editing import with_dataset
 from generator.datasets import kinds
@@ -81,3 +83,15 @@ def test_other_rows_or_keys_are_read_afresh(loads):
     LOG[:100].to_csv("data.csv", index=False)
     assert served(preview, loads, {"cost": {"miss": 30}})
     assert served(preview, loads, {"cost": {"miss": 400}, "where": "region == 'north'"})
+
+
+@needs_posix
+def test_a_file_is_seen_to_change_though_it_keeps_its_size_and_date(loads):
+    data = write("data.csv", "actual,predicted\n1,1\n0,1\n0,0\n")
+    preview = Preview(write("digest.toml", '[datasets.data]\nfile = "data.csv"\n').resolve(), print)
+    preview.refresh()
+    before = data.stat()
+    write(data, "actual,predicted\n1,1\n1,0\n0,0\n")
+    os.utime(data, ns=(before.st_atime_ns, before.st_mtime_ns))
+    preview.refresh()
+    assert cells(chosen(json.loads(preview.state[1]["data/results.json"]))) == (1, 0, 1, 1)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generator.cases import round_scores
-from generator.reading.arrays import take_in_order
+from generator.reading.arrays import encoded, take_in_order
 
 
 @given(st.lists(st.lists(st.tuples(st.none() | st.text(max_size=2), st.booleans()), max_size=5), max_size=5))
@@ -15,6 +15,14 @@ def test_rows_are_taken_across_chunks(chunks):
     rows = [row for chunk in chunks for row in chunk]
     taken = take_in_order(column, np.flatnonzero([is_wanted for _, is_wanted in rows]))
     assert taken.to_pylist() == [text for text, is_wanted in rows if is_wanted]
+
+
+@given(st.lists(st.lists(st.sampled_from([None, float("nan"), 0.5, 2.0]), max_size=4), max_size=4))
+def test_codes_stand_for_the_cells_of_every_chunk(chunks):
+    codes, values = encoded(pa.chunked_array(chunks, pa.float64()))
+    names = [repr(value) for value in values.to_pylist()]
+    assert [names[code] for code in codes] == [repr(cell) for chunk in chunks for cell in chunk]
+    assert len(set(names)) == len(names)
 
 
 def test_scores_keep_twelve_digits_on_either_side_of_a_power_of_ten():
