@@ -1,12 +1,16 @@
 """Arrow to NumPy and back. Arrow's own converters import pandas, which takes longer than reading a small log."""
 
 from collections.abc import Collection
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+
+_LONG_COLUMN = 200_000
 
 
 def to_numpy(array: Any, dtype: type[np.generic]) -> NDArray[Any]:
@@ -18,6 +22,15 @@ def to_numpy(array: Any, dtype: type[np.generic]) -> NDArray[Any]:
     if pa.types.is_boolean(array.type):
         array = array.cast(pa.uint8())
     return np.frombuffer(array.buffers()[1], dtype)[array.offset : array.offset + len(array)]
+
+
+def as_floats(cells: Any) -> Any:
+    """Arrow would convert the chunks of a long column one after another, on one core."""
+    convert = partial(pc.cast, target_type=pa.float64(), safe=False)
+    if not isinstance(cells, pa.ChunkedArray) or len(cells) < _LONG_COLUMN:
+        return convert(cells)
+    with ThreadPoolExecutor(pa.cpu_count()) as cores:
+        return pa.chunked_array(cores.map(convert, cells.chunks))
 
 
 def take(array: Any, positions: NDArray[np.integer], missing: NDArray[np.bool_] | None = None) -> Any:

@@ -68,8 +68,8 @@ def _cast(cells: Any) -> NDArray[np.float64] | None:
         # By way of its shortest decimal, so that a stored 0.7 is 0.7 and not 0.699999988.
         cells = cells.cast(pa.string())
     try:
-        cells.slice(0, 100).cast(pa.float64(), safe=False)
-        numbers = cells.cast(pa.float64(), safe=False)
+        arrays.as_floats(cells.slice(0, 100))
+        numbers = arrays.as_floats(cells)
     except pa.ArrowException:
         return None
     values = arrays.to_numpy(numbers, np.float64)

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generator.cases import round_scores
-from generator.reading.arrays import encoded, take_in_order
+from generator.reading.arrays import as_floats, encoded, take_in_order
 
 
 @given(st.lists(st.lists(st.tuples(st.none() | st.text(max_size=2), st.booleans()), max_size=5), max_size=5))
@@ -23,6 +23,11 @@ def test_codes_stand_for_the_cells_of_every_chunk(chunks):
     names = [repr(value) for value in values.to_pylist()]
     assert [names[code] for code in codes] == [repr(cell) for chunk in chunks for cell in chunk]
     assert len(set(names)) == len(names)
+
+
+def test_a_long_column_keeps_its_order_as_numbers():
+    column = pa.chunked_array(np.array_split(np.arange(300_000).astype(str), 7), pa.string())
+    assert np.array_equal(as_floats(column).to_numpy(), np.arange(300_000))
 
 
 def test_scores_keep_twelve_digits_on_either_side_of_a_power_of_ten():

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from generator.cases import Cases, Codes
-from generator.evaluation.analyses.slices import FEWEST_CASES, Part, Split
+from generator.evaluation.analyses.slices import FEWEST_CASES, PartBill, Split
 from generator.evaluation.losses import Losses
 from generator.evaluation.uncertainty.estimate import Estimate
 from generator.evaluation.uncertainty.tally import sums
@@ -20,7 +20,7 @@ class Timeline(NamedTuple):
     unit: str
     # The start of the first and of the last unit in each period. Thin units are joined to their neighbours.
     spans: list[tuple[np.datetime64, np.datetime64]]
-    parts: list[Part]
+    parts: list[PartBill]
     drift: Estimate
 
 
@@ -36,7 +36,7 @@ def over_time(losses: Losses, found: Periods | None) -> Timeline | None:
         return None
     count = len(found.spans)
     split = Split(losses, losses.by_part(found.codes, count + 1))
-    parts = [split.part(index, str(first)) for index, (first, _) in enumerate(found.spans)]
+    parts = [split.bill(index, str(first)) for index, (first, _) in enumerate(found.spans)]
     return Timeline(found.unit, found.spans, parts, split.excess(list(range(count // 2, count))))
 
 

@@ -16,6 +16,13 @@ FEWEST_CASES = 5
 _LARGEST_SHOWN, _SUSPECTS = 10, 5
 
 
+class PartBill(NamedTuple):
+    name: str | None
+    cases: int
+    bill: float
+    per_case: Estimate
+
+
 class Part(NamedTuple):
     name: str | None
     cases: int
@@ -34,7 +41,6 @@ class Split:
         """With `looked_at`, also tests whether it is dearer than the rest, allowing for that many looks."""
         prices, size = self.losses.prices, len(self.losses.prices)
         pair = self._against_rest([index])
-        per_case = ranges.estimate(pair, lambda counts, amounts: prices @ amounts[:size] / counts[:size].sum(0))
         share = ranges.estimate(
             pair,
             lambda _, amounts: prices @ amounts[:size] / (prices @ amounts[:size] + prices @ amounts[size:]),
@@ -42,8 +48,15 @@ class Split:
         )
         tails = (TAIL, TAIL / looked_at) if looked_at else ()
         stands_out = bool(tails) and all(ranges.has_sign(pair, self._gap, 1, tail) for tail in tails)
-        cases, bill = int(pair.counts[:size].sum()), float(prices @ pair.amounts[:size])
-        return Part(name, cases, bill, per_case, share, stands_out)
+        return Part(*self._bill(pair, name), share, stands_out)
+
+    def bill(self, index: int, name: str) -> PartBill:
+        return self._bill(self._against_rest([index]), name)
+
+    def _bill(self, pair: Tally, name: str | None) -> PartBill:
+        prices, size = self.losses.prices, len(self.losses.prices)
+        per_case = ranges.estimate(pair, lambda counts, amounts: prices @ amounts[:size] / counts[:size].sum(0))
+        return PartBill(name, int(pair.counts[:size].sum()), float(prices @ pair.amounts[:size]), per_case)
 
     def excess(self, indices: list[int]) -> Estimate:
         """How much more a case costs in these parts than in the others."""

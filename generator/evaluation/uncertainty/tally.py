@@ -168,8 +168,10 @@ def size_weighted_mean(amounts: Floats, weights: Floats) -> float:
 
 
 def sums(cells: Codes, weights: Floats | None, size: int = 0) -> Floats:
+    """By cell. For a very few cells, a pass for each is quicker than bincount."""
     if weights is None and cells.dtype == np.uint8 and 0 < size <= 8:
-        return np.array([np.count_nonzero(cells == cell) for cell in range(size)], float)
+        counts = [np.count_nonzero(cells == cell) for cell in range(size - 1)]
+        return np.array([*counts, len(cells) - sum(counts)], float)
     if weights is not None and cells.dtype == np.uint8 and size == 2:
         return np.array([weights @ (cells == 0), weights @ (cells == 1)], float)
     return np.bincount(cells, weights, size).astype(float, copy=False)
