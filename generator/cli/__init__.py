@@ -26,6 +26,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 2
     except KeyboardInterrupt:
         return 130
+    except process.Terminated:
+        return 143
     # A panic in a library written in Rust is not an Exception.
     except BaseException as error:
         if isinstance(error, OSError) and is_bad_path(error):
@@ -46,6 +48,7 @@ def _complain(lines: Iterable[str]) -> None:
 
 def run() -> None:
     process.tune()
+    process.tidy_up_when_terminated()
     try:
         sys.exit(main())
     finally:

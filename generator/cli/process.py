@@ -1,13 +1,27 @@
-"""Settings that make a whole process quicker. They are for the command alone: a library must not change its host's."""
+"""Settings of the whole process. They are for the command alone: a library must not change its host's."""
 
 import ctypes
 import gc
 import os
+import signal
 import sys
 
 # The numbers of two options of glibc's mallopt(3).
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 _FREED_BYTES_KEPT = 2**28
+
+
+class Terminated(BaseException):
+    """Like Ctrl+C, it passes every handler of errors."""
+
+
+def tidy_up_when_terminated() -> None:
+    """A cancelled job would otherwise leave its temporary files, which can hold a whole log."""
+
+    def stop(*_: object) -> None:
+        raise Terminated
+
+    signal.signal(signal.SIGTERM, stop)
 
 
 def tune() -> None:

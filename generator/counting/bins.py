@@ -28,8 +28,16 @@ class Ruler:
     is_probability: bool = False
 
     @classmethod
-    def spanning(cls, low: float, high: float) -> "Ruler":
-        return cls(math.ceil(math.log10(min(high - low, 1e100))) if high > low else 0)
+    def spanning(cls, low: float, high: float, sampled: Floats) -> "Ruler":
+        """A few far values, such as 1e12 for "unknown", must not put all the others in one bin."""
+        span, distinct = min(high - low, 1e100), np.unique(sampled)
+        far = len(distinct) // 100 + 1
+        if len(distinct) > 2 * far + 1:
+            first, last = float(distinct[far]), float(distinct[-1 - far])
+            # The bins narrow towards 0, so values that reach down to it can bear a much longer ruler.
+            reach_zero = min(abs(first), abs(last)) < last - first
+            span = min(span, (last - first) * (1000 if reach_zero else 1))
+        return cls(math.ceil(math.log10(span)) if span > 0 else 0)
 
     def with_bins(self, frame: Frame, key: str, values: nw.Expr, fineness: int, edges: Iterable[float] = ()) -> Frame:
         """The column `key` holds the lower edge of each value's bin. `edges` are further ones."""

@@ -250,7 +250,9 @@ class Counter:
         return {"brier": (1 - given) * (1 - given), "log_loss": 0 - given.clip(lower_bound=_ABOVE_ZERO).log()}
 
     def _ruler(self, name: str) -> Ruler:
-        return Ruler(0, True) if name in self._probabilities else Ruler.spanning(*self.survey.extent(name))
+        if name in self._probabilities:
+            return Ruler(0, True)
+        return Ruler.spanning(*self.survey.extent(name), self.sample.cases.predictions[name])
 
     def _edges(self, name: str) -> set[float]:
         """The thresholds that follow from the config alone. A chance of exactly 0 has a bin of its own."""

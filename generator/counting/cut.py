@@ -1,5 +1,6 @@
 """How the engine tells groups apart, and which rows choose a threshold and which are scored."""
 
+import math
 from dataclasses import dataclass, replace
 
 import narwhals as nw
@@ -35,12 +36,17 @@ class Cut:
     start: np.datetime64 | None = None
 
 
+def with_lots(frame: Frame) -> Frame:
+    return frame.with_hash(_DRAW, nw.col(ROW))
+
+
 def by_lot(share: float) -> nw.Expr:
-    return nw.col(_DRAW) % _LOTS < share * _LOTS
+    """Of a frame with lots."""
+    return nw.col(_DRAW) % _LOTS < math.ceil(min(share, 1) * _LOTS)
 
 
 def cut_of(survey: Survey, group: str, config: Config) -> Cut:
-    frame = survey.frame.with_hash(_DRAW, nw.col(ROW))
+    frame = with_lots(survey.frame)
     if not group:
         return _by_time(frame, survey, config) or Cut(frame, "chance", nw.col(_DRAW) % 2)
     cut = _by_group(_with_groups(frame, group), survey.dataset.cases.size)

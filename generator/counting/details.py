@@ -31,7 +31,8 @@ def by_day_and_slice(
     roles, frame = counter.needs.roles, counter.frame
     keys: dict[str | None, nw.Expr] = {name: frame.column(name) for name in roles.slices}
     for place, measure in enumerate(counter.needs.measures):
-        ruler, keys[measure] = Ruler.spanning(*counter.survey.extent(measure)), nw.col(f"measure{place}")
+        ruler = Ruler.spanning(*counter.survey.extent(measure), counter.sample.slice_columns[measure].numbers)
+        keys[measure] = nw.col(f"measure{place}")
         frame = ruler.with_bins(frame, f"measure{place}", frame.number(measure), _FINENESS_OF_MEASURES)
     if evaluation.cases.size < counter.survey.dataset.cases.size:
         frame = frame.where(counter.cut.half == SCORED)

@@ -4,16 +4,13 @@ Parquet with plain types is counted where it lies. Anything else goes piece by p
 temporary Parquet file of the columns that are needed.
 """
 
-import filecmp
 import glob
 import os
-from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import combinations
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -24,43 +21,39 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
+from generator.cases import Flags
+from generator.counting.file_set import FileSet
 from generator.counting.frames import DUCKDB, ROW, Frame, Uncountable
 from generator.counting.needs import Config, Kind, Needs
-from generator.counting.pieces import pieces
 from generator.counting.progress import show_percent, show_progress
 from generator.datasets.sources import Files
-from generator.errors import InputError, quoted
+from generator.errors import InputError
+from generator.reading import arrays
 from generator.reading.account import ROWS_PER_FILE, Ledger
 from generator.reading.dates import read_dates
-from generator.reading.files import Source
-from generator.reading.numbers import read_numbers
-from generator.reading.sheet import Column, Sheet
-from generator.reading.stacking import with_partitions
+from generator.reading.numbers import read_numbers, try_numbers
+from generator.reading.sheet import Column, Sheet, as_text
+from generator.reading.vocabulary import fold
 
-_HEAD_BYTES, _PIECE_BYTES = 2**20, 2**24
 # DuckDB puts on disk what goes beyond its memory, which it needs more of for each thread.
 _MOST_THREADS, _MEGABYTES_A_THREAD = 4, 150
-# Files of fewer bytes may hold a header and little else.
-_EQUAL_BY_CHANCE = 10_000
 _STORED_AS = {"label": pa.string(), "number": pa.float64(), "day": pa.date32()}
 
 
 @dataclass(frozen=True)
 class LargeFiles:
-    files: Files
-    how: Source
+    source: FileSet
+    head: Sheet
     config: Config
 
-    def head(self) -> Sheet:
-        for _, sheet in self._pieces(_HEAD_BYTES):
-            if len(sheet):
-                return replace(sheet, file=self.files.label)
-        raise InputError(f"{self.files.label}: every file is empty. One needs a header row that names its columns.")
+    @property
+    def files(self) -> Files:
+        return self.source.files
 
     @contextmanager
-    def frame(self, head: Sheet, needs: Needs) -> Iterator[Frame]:
-        self._refuse_copies()
-        kinds = {head.column(name).name: kind for name, kind in needs.kinds.items()}
+    def frame(self, needs: Needs) -> Iterator[Frame]:
+        self.source.refuse_copies()
+        kinds = {self.head.column(name).name: kind for name, kind in needs.kinds.items()}
         ledger = Ledger(files=self.files.names, hints=self.files.hints)
         threads = min(os.cpu_count() or 1, _MOST_THREADS)
         with TemporaryDirectory(prefix="error-digest-") as folder:
@@ -81,16 +74,6 @@ class LargeFiles:
                     yield Frame(self.files.label, list(kinds), nw.from_native(engine.sql(query)), watched, ledger)
                 except (duckdb.IOException, duckdb.InvalidInputException) as error:
                     raise InputError(f"{self.files.label}: cannot be counted ({error}).") from None
-
-    def _refuse_copies(self) -> None:
-        by_size: dict[int, list[Path]] = defaultdict(list)
-        for path in self.files.paths:
-            by_size[path.stat().st_size].append(path)
-        for size, paths in by_size.items():
-            for first, second in combinations(paths if size > _EQUAL_BY_CHANCE else [], 2):
-                if filecmp.cmp(first, second, shallow=False):
-                    what = f"leaving out {quoted(second.name)}, a copy of {quoted(first.name)},"
-                    raise Uncountable(self.files.label, what, "Remove one of them.")
 
     def _plain_columns(self, kinds: dict[str, Kind]) -> list[str]:
         """Their SQL, if every file is Parquet and stores each of them in one type that needs no reading."""
@@ -116,7 +99,7 @@ class LargeFiles:
 
         def write(place: int, sheet: Sheet) -> None:
             if len(sheet):
-                cells = [self._typed(sheet.column(name), kind, sheet.separator) for name, kind in kinds.items()]
+                cells = [self._typed(sheet, name, kind) for name, kind in kinds.items()]
                 writer.write_table(pa.table([*cells, sheet.rows + place * ROWS_PER_FILE], schema=schema))
             ledger.left_out += sheet.ledger.left_out
             ledger.assumed = list(dict.fromkeys([*ledger.assumed, *sheet.ledger.assumed]))
@@ -125,27 +108,33 @@ class LargeFiles:
         writer = parquet.ParquetWriter(path, schema, write_statistics=False, **options)
         with writer, ThreadPoolExecutor(1) as other_core:
             writing = other_core.submit(lambda: None)
-            for place, sheet in self._pieces(_PIECE_BYTES, list(kinds)):
+            for place, sheet in self.source.pieces(list(kinds)):
                 done += len(sheet)
                 show_progress(f"{self.files.label}: file {place + 1:,} of {len(self.files.paths):,}, {done:,} rows")
                 writing.result()
                 writing = other_core.submit(write, place, sheet)
             writing.result()
 
-    def _typed(self, column: Column, kind: Kind, separator: str | None) -> Any:
+    def _typed(self, sheet: Sheet, name: str, kind: Kind) -> Any:
+        # The head has shown which files may lack a column, and any row of JSON may.
+        may_lack = sheet.separator is None or sheet.file in self.head.ledger.lacking.get(name, [])
+        if may_lack and not sheet.matches(name):
+            return pa.nulls(len(sheet), _STORED_AS[kind])
+        column = sheet.column(name)
         if kind == "label":
             return column.as_texts().cast(pa.string())
         if kind == "day":
             return pa.array(read_dates(column, self.config.date_order).astype("datetime64[D]"))
-        numbers = read_numbers(column, self.config.decimal, separator)
+        numbers = try_numbers(column, self.config.decimal, sheet.separator)
+        if not self._are_ignored(column, numbers.unreadable):
+            numbers = read_numbers(column, self.config.decimal, sheet.separator)
         if np.any(numbers.percent):
             raise Uncountable(column.place, "reading numbers with a % sign", "Write 70% as 0.7.")
         return pa.array(numbers.values)
 
-    def _pieces(self, size: int, columns: list[str] | None = None) -> Iterator[tuple[int, Sheet]]:
-        for place, path in enumerate(self.files.paths):
-            for sheet in pieces(replace(self.how, path=path, shown_as=self.files.name_of(place)), size, columns):
-                yield place, with_partitions(sheet, self.files.folders_to(path))
+    def _are_ignored(self, column: Column, which: Flags) -> bool:
+        texts = arrays.take(column.cells, np.flatnonzero(which)).unique().to_pylist() if which.any() else []
+        return {fold(as_text(text)) for text in texts} <= set(map(fold, self.config.ignore))
 
 
 def _watched(engine: duckdb.DuckDBPyConnection, relation: duckdb.DuckDBPyRelation) -> pa.Table:

@@ -153,6 +153,14 @@ def _duckdb_collect(relation: Any) -> pa.Table:
         raise
 
 
+def _polars_renamed(frame: Any, names: Sequence[str]) -> Any:
+    import polars
+
+    # Arrow has no integers of 128 bits, which serve as ids.
+    frame = frame.cast({polars.Int128: polars.String, polars.UInt128: polars.String})
+    return frame.rename(dict(zip(frame.collect_schema(), names, strict=True))).with_row_index(ROW, 1)
+
+
 def _polars_hashed(frame: Any, name: str) -> Any:
     import polars
 
@@ -181,7 +189,7 @@ _ENGINES = {
     nw.Implementation.DUCKDB: DUCKDB,
     nw.Implementation.POLARS: Engine(
         "Polars",
-        lambda frame, names: frame.rename(dict(zip(frame.collect_schema(), names, strict=True))).with_row_index(ROW, 1),
+        _polars_renamed,
         _polars_hashed,
         lambda frame: frame.collect(engine="streaming").to_arrow(),
     ),

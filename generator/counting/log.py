@@ -9,7 +9,8 @@ from generator.counting.cells import Counter
 from generator.counting.cut import cut_of
 from generator.counting.frames import Frame, Uncountable
 from generator.counting.needs import Config, Needs
-from generator.counting.survey import changed, sample_of, survey_of
+from generator.counting.sample import sample_of
+from generator.counting.survey import changed, survey_of
 from generator.datasets.dataset import Counted, Dataset
 from generator.errors import quoted
 from generator.evaluation.evaluation import AMOUNT_ALONE, Evaluation

@@ -9,6 +9,7 @@ from generator.counting.frames import Uncountable
 from generator.datasets import headers
 from generator.datasets.exports import SampledSheet, sample_sheet
 from generator.datasets.roles import Roles, find_roles
+from generator.datasets.selection import check_each_file
 from generator.datasets.slice_columns import read_slice
 from generator.errors import quoted
 from generator.reading.filters import Condition, parsed
@@ -65,10 +66,11 @@ def refuse_keys(log: str, config: Config) -> None:
 
 
 def needs_of(head: Sheet, config: Config) -> Needs:
-    refuse_keys(head.file, config)
     sampled = sample_sheet(head)
     roles = find_roles(sampled, config)
-    free = sampled.other_than(roles.taken())
+    check_each_file(head, roles, config)
+    _refuse_lists(head, roles)
+    free = [column for column in sampled.other_than(roles.taken()) if not column.whole.cells.type.num_fields]
     assumed = list(head.ledger.assumed)
     return Needs(
         roles,
@@ -81,11 +83,17 @@ def needs_of(head: Sheet, config: Config) -> Needs:
     )
 
 
+def _refuse_lists(head: Sheet, roles: Roles) -> None:
+    for name in roles.taken("show"):
+        if head.column(name).cells.type.num_fields:
+            fix = "Put the value that is meant in a column of its own."
+            if name in roles.predicted:
+                fix = "Put the chance of yes in a column of its own; in Spark, with vector_to_array(probability)[1]."
+            raise Uncountable(head.file, f"the list or record in {quoted(name)}", fix)
+
+
 def _holds_scores(sampled: SampledSheet, name: str, config: LogConfig) -> bool:
     column = sampled.named(name)
-    if column.whole.cells.type.num_fields:
-        fix = "Put the chance of yes in a column of its own; in Spark, with vector_to_array(probability)[1]."
-        raise Uncountable(sampled.sheet.file, f"the list or record in {quoted(name)}", fix)
     is_said_so = config.scale is not None or headers.names_a_probability(name)
     return column.holds_numbers or (is_said_so and all(re.fullmatch(r"-?\d+", key) for key in column.keys))
 

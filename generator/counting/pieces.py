@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
@@ -31,6 +32,22 @@ def is_parquet(path: Path) -> bool:
 def _start_of(path: Path) -> bytes:
     with path.open("rb") as file:
         return file.read(4)
+
+
+def first_line(path: Path) -> object:
+    """Of Parquet, its columns' names. A file that cannot be read has this in common with no other."""
+    from pyarrow import parquet
+
+    with suppress(pa.ArrowException, OSError, EOFError, zlib.error):
+        if is_parquet(path):
+            return tuple(parquet.read_schema(path).names)
+        with _opened(path) as file:
+            return file.readline(_LONGEST_LINE)
+    return path
+
+
+def _opened(path: Path) -> gzip.GzipFile | BinaryIO:
+    return gzip.open(path) if _start_of(path).startswith(_GZIP) else path.open("rb")
 
 
 def rows_in(path: Path) -> int:
@@ -70,7 +87,7 @@ def _of_parquet(source: Source, size: int, columns: list[str] | None) -> Iterato
 
 
 def _of_text(source: Source, size: int) -> Iterator[Sheet]:
-    with (gzip.open if _start_of(source.path).startswith(_GZIP) else open)(source.path, "rb") as file:
+    with _opened(source.path) as file:
         if (data := file.read(size)).startswith(_ONLY_WHOLE):
             yield read_sheet(source)
             return

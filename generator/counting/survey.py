@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from generator.config.prices import Cost
 from generator.config.schema import LogConfig
-from generator.counting.frames import CASES, ROW, Frame, Uncountable, among
+from generator.counting.frames import CASES, Frame, Uncountable, among
 from generator.counting.needs import Config, Kind, Needs
 from generator.datasets import classes, log
 from generator.datasets.dataset import Dataset
@@ -30,7 +30,8 @@ from generator.reading.vocabulary import NO_NUMBER, fold
 
 _COUNT = "rows in the cell"
 _ISO_DAY = re.compile(r"\d{4}(-\d\d){0,2}")
-_SAMPLED, _IDS_FOLLOWED, _MOST_SHARING_AN_ID = 1_000, 100, 20_000
+# The years 1 and 9999, in days since 1970.
+_FIRST_DAY, _LAST_DAY = -719_162, 2_932_896
 
 
 @dataclass(frozen=True)
@@ -98,6 +99,10 @@ def survey_of(frame: Frame, needs: Needs, config: Config) -> Survey:
         for name in (*numbers, *needs.measures)
         for how in ("min", "max")
     }
+    for place, (condition, kind) in enumerate(needs.conditions):
+        if kind == "number":
+            # The value that comes nearest to meeting the condition stands for its cell.
+            extents[f"value_{place}"] = ("max" if ">" in condition.sign else "min", frame.number(condition.name))
     cells = frame.count("outcomes and days", keys, **extents)
     for key in days:
         _refuse_other_dates(frame, cells[key])
@@ -111,15 +116,19 @@ def survey_of(frame: Frame, needs: Needs, config: Config) -> Survey:
 
 
 def _filter_key(frame: Frame, condition: Condition, kind: Kind) -> nw.Expr:
-    """Few values that the condition judges as it would the column's own."""
+    """Rows that share this key are judged alike by the condition."""
     if kind != "number":
         return frame.day(condition.name) if kind == "day" else frame.column(condition.name)
     values, limit = frame.number(condition.name), float(condition.value.rstrip("%"))
-    return ((values > limit).cast(nw.Float64) - (values < limit).cast(nw.Float64)) * (abs(limit) + 1) + limit
+    return (values > limit).cast(nw.Int32) - (values < limit).cast(nw.Int32)
 
 
 def _refuse_other_dates(frame: Frame, days: Any) -> None:
     """Days are compared in the engine, which only works for text that starts with the year."""
+    if pa.types.is_date32(days.type):
+        ends = pc.min_max(days.cast(pa.int32())).as_py().values()
+        if not all(_FIRST_DAY <= (end or 0) <= _LAST_DAY for end in ends):
+            raise InputError(f"{frame.name}: a date is infinite, or past the year 9999. Put null in its place.")
     texts = pc.unique(days).drop_null().to_pylist() if pa.types.is_string(days.type) else []
     if other := [text for text in texts if fold(text) not in NO_NUMBER and not _ISO_DAY.fullmatch(text)]:
         raise Uncountable(frame.name, f"reading a date such as {quoted(other[0])}", "Cast its column to a date.")
@@ -134,13 +143,14 @@ def _read(frame: Frame, cells: pa.Table, needs: Needs, config: Config) -> Datase
     sheet = frame.sheet_of_cells(columns | {_COUNT: cells[CASES]}, weights)
     ledger = replace(found, read=int(weights.sum()) + found.left_out.total(), assumed=[], is_numbered=False)
     sheet = replace(sheet, ledger=ledger)
-    for place, (condition, _) in enumerate(needs.conditions):
-        alone = replace(sheet, headers=[condition.name], cells=[cells[f"where_{place}"]])
+    for place, (condition, kind) in enumerate(needs.conditions):
+        values = cells[f"value_{place}" if kind == "number" else f"where_{place}"]
+        alone = replace(sheet, headers=[condition.name], cells=[values])
         sheet = sheet.keep(np.isin(sheet.rows, filtered(alone, [condition.text], None, config.date_order).rows))
     keys: dict[str, Any] = {"count": _COUNT, "group": None, "slices": [], "show": [], "test_from": None}
     if isinstance(config, LogConfig):
         keys |= {"cost": Cost(), "threshold": None, "scores_mean": _directions(needs, config)}
-    return _load(sheet, needs, config, keys)
+    return load_with_roles(sheet, needs, config, keys)
 
 
 def _directions(needs: Needs, config: LogConfig) -> Any:
@@ -151,7 +161,7 @@ def _directions(needs: Needs, config: LogConfig) -> Any:
     return stated | dict.fromkeys(needs.scores, "event")
 
 
-def _load(sheet: Sheet, needs: Needs, config: Config, keys: dict[str, Any]) -> Dataset:
+def load_with_roles(sheet: Sheet, needs: Needs, config: Config, keys: dict[str, Any]) -> Dataset:
     roles = needs.roles
     named = {"actual": roles.actual, "predicted": list(roles.predicted), "time": roles.time or None}
     config = config.model_copy(update=named | keys)
@@ -167,35 +177,3 @@ def _only(key: nw.Expr, kept: Any, every: Any, is_day: bool) -> nw.Expr | None:
     first, last = min(days), max(days)
     gaps = [day for day in present - wanted - {None} if first < day < last]
     return key.is_between(nw.lit(first), nw.lit(last)).fill_null(None in wanted) & ~among(key, gaps)
-
-
-def sample_of(survey: Survey, needs: Needs, config: Config) -> Dataset:
-    """Some whole rows, through the usual readers: they settle each score's scale and direction, and find a group."""
-    frame, cases = survey.frame, survey.dataset.cases
-    is_usual = survey.outcome_is(np.bincount(cases.actual, cases.count).argmax().item())
-    sides = [frame.where(is_usual), frame.where(~is_usual)]
-    rows = pa.concat_tables(side.first(_SAMPLED) for side in sides)
-    parts = [rows, *(frame.where(odd).first(10) for odd in _odd_rows(survey, rows, needs, config))]
-    # Whether ids repeat shows only among all the rows that have them.
-    for column in map(frame.id_of, needs.ids):
-        ids = nw.concat([side.rows.select(column).head(_IDS_FOLLOWED) for side in sides])
-        parts.append(frame.fetch(frame.rows.join(ids, on=column, how="semi"), _MOST_SHARING_AN_ID))
-    rows = pa.concat_tables(parts)
-    once = np.unique(arrays.to_numpy(rows[ROW].cast(pa.int64()), np.int64), return_index=True)[1]
-    return _load(frame.as_sheet(arrays.take(rows, once)), needs, config, {"test_from": None, "limit": None})
-
-
-def _odd_rows(survey: Survey, sample: pa.Table, needs: Needs, config: Config) -> list[nw.Expr]:
-    """Conditions for rows that the survey met, and that would change how a column is read or be refused."""
-    frame, odd = survey.frame, []
-    for name in (*needs.scores, *needs.amounts):
-        (low, high), values = survey.extent(name), frame.number(name)
-        seen = pc.min_max(sample[frame.id_of(name)].cast(pa.float64())).as_py()
-        odd += [values < end for end in (0, -1e15) if low < end <= (seen["min"] or 0)]
-        odd += [values > end for end in (1, 10, 100, 1e15) if high > end >= (seen["max"] or 0)]
-    for mistake, outcome in (("miss", True), ("false_yes", False)) if isinstance(config, LogConfig) else ():
-        assert isinstance(config, LogConfig)
-        for name in config.cost.side(mistake).columns:
-            if survey.blanks(name)[survey.dataset.cases.actual == outcome].any():
-                odd.append(frame.column(name).is_null() & survey.outcome_is(outcome))
-    return odd

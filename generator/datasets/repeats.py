@@ -48,7 +48,8 @@ def _refuse_overlapping_files(sheet: Sheet, column: Column, roles: Roles) -> Non
     again = (np.diff(files[order]) > 0) & np.all([np.diff(key[order]) == 0 for key in (ids, *times)], axis=0)
     same = again & np.all([np.diff(codes[order]) == 0 for codes in told], axis=0)
     if told and same.any() and same.sum() >= _NEARLY_ALL * again.sum():
-        what = f"stands in several files with the same prediction, and {same.sum():,} rows repeat another like that"
+        how_many = f"{'at least ' if sheet.ledger.is_sample else ''}{same.sum():,}"
+        what = f"stands in several files with the same prediction, and {how_many} rows repeat another like that"
         raise _which_count(column, ids, int(order[np.argmax(same)]), what, [column.name])
 
 

@@ -25,7 +25,7 @@ def decided_rows(
     sampled: SampledSheet, roles: Roles, config: OutcomesConfig | ClassesConfig, blank: frozenset[str] = PENDING
 ) -> Sheet:
     sheet = sampled.sheet
-    _check_each_file(sheet, roles, config)
+    check_each_file(sheet, roles, config)
     refuse_repeats(sheet, roles)
     if roles.latest:
         sheet = sheet.without(_superseded(sampled, roles, config), "were replaced by a later forecast")
@@ -58,7 +58,7 @@ def decided_rows(
     return sheet
 
 
-def _check_each_file(sheet: Sheet, roles: Roles, config: RowsConfig) -> None:
+def check_each_file(sheet: Sheet, roles: Roles, config: RowsConfig) -> None:
     """Of several files, one may lack a column that only describes its rows, or the outcomes that are still to come."""
     if not (lacking := sheet.ledger.lacking):
         return

@@ -61,11 +61,18 @@ def average_precision(ranking: Ranking, grouping: Grouping | None) -> Estimate:
     value = float(-np.diff(corners.tp) @ (found / alarms)) / ranking.yes.size
     if grouping and grouping.too_few:
         return grouping.without_range(value)
-    yeses = ranking.yes.size
-    if grouping:
-        per_group = np.bincount(grouping.bundles, ranking.cases.counts * ranking.cases.actual)
-        yeses = yeses**2 / float(per_group @ per_group)
+    yeses = _independent_yeses(ranking, grouping) if grouping else ranking.yes.size
     return binned.between(value, *wilson(value, yeses, critical_value(grouping)), binned.precision_slack(ranking))
+
+
+def _independent_yeses(ranking: Ranking, grouping: Grouping) -> float:
+    """As if the yeses of one group were all found, or all missed, together."""
+    cases, yeses = ranking.cases, ranking.yes.size
+    in_each = np.bincount(grouping.bundles, cases.counts * cases.actual)
+    if cases.pooled and cases.pooled.groups:
+        # Groups were dealt into bundles by chance, so the bundles' spread tells the groups' sum of squares.
+        return yeses**2 / max(len(in_each) * float(in_each.var(ddof=1)), yeses)
+    return yeses**2 / float(in_each @ in_each)
 
 
 def brier(tallier: Tallier, ranking: Ranking) -> Estimate:

@@ -8,7 +8,8 @@ from typing import Any
 from generator.config.schema import AnyConfig, ClassesConfig, LogConfig
 from generator.counting import log
 from generator.counting.frames import Frame, Uncountable, of_engine
-from generator.counting.needs import Config, Needs, needs_of
+from generator.counting.head import with_later_rows
+from generator.counting.needs import Config, Needs, needs_of, refuse_keys
 from generator.counting.progress import show_progress
 from generator.datasets import kinds
 from generator.datasets.dataset import Dataset
@@ -21,22 +22,26 @@ Evaluate = Callable[[Dataset], Study]
 
 def in_engine(native: Any, config: AnyConfig, outcomes: Any, evaluate: Evaluate) -> Study:
     frame = of_engine(native, str(config.file))
-    head = frame.as_sheet(frame.first(LONG_LOG + 1))
+    first = frame.first(LONG_LOG + 1)
     # A short log is scored in rounds, which takes its single rows.
-    if len(head) <= LONG_LOG:
-        return evaluate(kinds.load(config, Path(), {column.name: column.cells for column in head.columns}, outcomes))
+    if len(first) <= LONG_LOG:
+        columns = {column.name: column.cells for column in frame.as_sheet(first).columns}
+        return evaluate(kinds.load(config, Path(), columns, outcomes))
     if not isinstance(config, LogConfig | ClassesConfig):
         raise Uncountable(frame.name, f'kind = "{config.kind}"', "Collect the rows first.")
-    return _counted(frame, needs_of(head, config), config, evaluate)
+    refuse_keys(frame.name, config)
+    return _counted(frame, needs_of(with_later_rows(frame, first, config), config), config, evaluate)
 
 
 def in_files(files: Files, config: Config, evaluate: Evaluate) -> Study:
+    from generator.counting.file_set import FileSet
     from generator.counting.files import LargeFiles
 
-    large = LargeFiles(files, kinds.how_to_read(config, files.folder), config)
-    head = large.head()
+    refuse_keys(files.label, config)
+    source = FileSet(files, kinds.how_to_read(config, files.folder))
+    head = source.head(config)
     needs = needs_of(head, config)
-    with large.frame(head, needs) as frame:
+    with LargeFiles(source, head, config).frame(needs) as frame:
         return _counted(frame, needs, config, evaluate)
 
 

@@ -68,6 +68,8 @@ class Ledger:
     unsettled: Unsettled | None = None
     is_four_counts: bool = False
     is_numbered: bool = True
+    # Of a sample, a message cannot say how many rows have a fault.
+    is_sample: bool = False
     # By header, the files that have no such column.
     lacking: dict[str, list[str]] = field(default_factory=dict)
     # For the terminal only.

@@ -50,12 +50,21 @@ def filtered(sheet: Sheet, conditions: list[str], decimal: str | None, date_orde
         met = _meets(sheet, condition, decimal, date_order)
         column = sheet.column(condition.name)
         if len(sheet) and not met.any():
-            raise InputError(
-                f"{sheet.file}: no row meets the filter {quoted(condition.text)}. "
-                f"The column holds {listed(column.texts, 8)}. Correct `where`."
-            )
+            held = _held(column, condition, decimal, sheet.separator)
+            raise InputError(f"{sheet.file}: no row meets the filter {quoted(condition.text)}. {held} Correct `where`.")
         sheet = sheet.without(~met, f"did not pass the filter on {quoted(column.name)}")
     return sheet
+
+
+def _held(column: Column, condition: Condition, decimal: str | None, separator: str | None) -> str:
+    if condition.is_ordering and condition.is_about_numbers(column):
+        values = read_numbers(column, decimal, separator).values
+        if not np.isnan(values).all():
+            end, place = (
+                ("highest", np.nanargmax(values)) if ">" in condition.sign else ("lowest", np.nanargmin(values))
+            )
+            return f"The column's {end} value is {quoted(column.text_at(int(place)))}."
+    return f"The column holds {listed(column.texts, 8)}."
 
 
 def _meets(sheet: Sheet, condition: Condition, decimal: str | None, order: str | None) -> NDArray[np.bool_]:

@@ -44,6 +44,7 @@ class Column:
         cells = self.cells
         if (
             pa.types.is_nested(cells.type)
+            or pa.types.is_interval(cells.type)
             or isinstance(cells.type, pa.BaseExtensionType)
             or "binary" in str(cells.type)
         ):
@@ -105,6 +106,7 @@ class Column:
         positions = np.flatnonzero(wrong)
         rows = _place_of(self.rows[positions[:8]], self.file, self.files)
         more = f" and {len(positions) - 8:,} more" if len(positions) > 8 else ""
+        more = " and perhaps more" if self.ledger.is_sample else more
         values = listed(dict.fromkeys(self.text_at(position) for position in positions[:8]), 4)
         place = f"{rows}{more}" if self.ledger.is_numbered else self.file
         return f"{place}, column {quoted(self.name)}: {values}"

@@ -117,6 +117,10 @@ def _add_up(sheets: Sequence[Sheet], ledger: Ledger) -> None:
         ledger.assume(note if len(files) == len(sheets) else f"In {listed(files, 3)}: {note}")
 
 
+def is_varied(sheet: Sheet) -> bool:
+    return any(len(column.distinct[1]) >= _TELLING_VALUES for column in sheet.columns)
+
+
 def _copies(sheets: Sequence[Sheet], parts: list[list[Any]]) -> list[int]:
     """The files that hold just what an earlier one holds, as "june (1).csv" does."""
     alike: dict[tuple[object, ...], list[int]] = defaultdict(list)
@@ -125,7 +129,7 @@ def _copies(sheets: Sequence[Sheet], parts: list[list[Any]]) -> list[int]:
         own = [column[place] for column in parts]
         earlier = alike[len(sheet), *(str(cells[-1]) for cells in own if len(cells))]
         is_copy = any(all(column[other].equals(column[place]) for column in parts) for other in earlier)
-        if is_copy and any(len(column.distinct[1]) >= _TELLING_VALUES for column in sheet.columns):
+        if is_copy and is_varied(sheet):
             copies.append(place)
         else:
             earlier.append(place)

@@ -7,7 +7,7 @@ import polars
 import pytest
 from pyarrow import parquet
 
-from generator.counting import files, sizes
+from generator.counting import file_set, sizes
 
 
 @pytest.fixture(scope="session")
@@ -41,8 +41,8 @@ def as_too_large(monkeypatch):
     """Files of any size are counted, in small pieces, and with no falling back on memory."""
     monkeypatch.setattr(sizes, "MOST_ROWS_LOADED", 0)
     monkeypatch.setattr(sizes.limits, "MOST_ROWS", 19_999)
-    monkeypatch.setattr(files, "_PIECE_BYTES", 2**18)
-    monkeypatch.setattr(files, "_HEAD_BYTES", 2**18)
+    monkeypatch.setattr(file_set, "PIECE_BYTES", 2**18)
+    monkeypatch.setattr(file_set, "HEAD_BYTES", 2**18)
 
 
 @pytest.fixture

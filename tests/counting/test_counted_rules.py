@@ -1,5 +1,6 @@
 """What is printed of a counted log is true of its rows. One engine will do: they share the counting."""
 
+import duckdb
 import invented
 import numpy as np
 import polars
@@ -27,6 +28,8 @@ NOTATIONS = {
     "of no": (lambda old: 1 - old, lambda cells: 1 - cells, {"scores_mean": "opposite"}),
     "log-odds": (logit, lambda cells: cells, {}),
     "narrow": (lambda old: 5000 + old / 100, lambda cells: cells, {}),
+    "one far off": (lambda old: np.r_[old[:-1] * 100, 1e12], lambda cells: cells, {}),
+    "narrow, with a code": (lambda old: np.where(old > 1e-4, 5000 + old / 100, -1).round(8), lambda cells: cells, {}),
     "whole and falling": (lambda old: (850 - 500 * old).astype(int), lambda cells: -cells, {"scores_mean": "opposite"}),
 }
 
@@ -84,10 +87,43 @@ def test_a_limit_gives_nearly_the_rule_that_it_gives_in_memory(limit):
 def test_a_group_is_found_and_its_copies_widen_the_range_as_in_memory():
     table = invented.log().append_column("id", [np.arange(invented.ROWS)]).take(np.arange(invented.ROWS) // 8 * 8)
     keys = {"actual": "actual", "predicted": "new", "miss": 5, "threshold": 0.2}
-    own, loaded = (
-        each.results["predictors"]["new"]["cost"] for each in (counted(table, **keys), evaluate(table, **keys))
-    )
-    assert own["high"] - own["low"] == pytest.approx(loaded["high"] - loaded["low"], rel=0.3)
+    own, loaded = (each.results["predictors"]["new"] for each in (counted(table, **keys), evaluate(table, **keys)))
+
+    def widths(found):
+        ranges = {"cost": found["cost"]} | found["metrics"]
+        return {name: each["high"] - each["low"] for name, each in ranges.items()}
+
+    assert widths(own) == pytest.approx(widths(loaded), rel=0.3)
+
+
+def test_scores_that_start_with_a_long_run_of_zeros_are_no_answers():
+    table = invented.log(old=lambda columns, _: np.where(columns["old"] < 0.05, 0, columns["old"])).sort_by("old")
+    found = counted(table, threshold=0.4).results["predictors"]["old"]
+    assert not column(table, "old")[:10_001].any()
+    assert found["matrix"] == invented.matrix(column(table, "actual"), column(table, "old") >= 0.4)
+
+
+def test_an_infinite_value_leaves_the_bands_of_a_slice_as_they_are():
+    table, keys = with_last("amount", np.inf), {"actual": "actual", "predicted": "new", "slices": "amount"}
+    own, loaded = (each(table, **keys).study.slices["amount"].edges for each in (counted, evaluate))
+    assert own == loaded
+    assert len(own) > 3
+
+
+def test_unused_columns_of_any_type_do_no_harm():
+    table = invented.log()
+    expected = invented.matrix(column(table, "actual"), column(table, "new") >= 0.2)
+    spans = duckdb.from_arrow(table).project("*, date - timestamp '2026-01-01' AS waited, [customer] AS order_id")
+    wide_ids = polars.from_arrow(table).lazy().with_columns(user=polars.col("customer").cast(polars.Int128))
+    for frame in (spans, wide_ids):
+        report = evaluate(frame, actual="actual", predicted="new", threshold=0.2)
+        assert report.results["predictors"]["new"]["matrix"] == expected
+
+
+def test_an_infinite_date_is_bad_input():
+    endless = "* REPLACE (CASE WHEN customer = 7 THEN 'infinity'::DATE ELSE date::DATE END AS date)"
+    with pytest.raises(InputError, match="a date is infinite"):
+        evaluate(duckdb.from_arrow(invented.log()).project(endless), actual="actual", predicted="new")
 
 
 def test_a_group_that_goes_on_after_test_from_loses_its_earlier_rows():
@@ -147,9 +183,19 @@ def with_last(name, value):
     ("table", "keys", "message"),
     [
         (with_last("actual", 7), {}, 'column "actual": "7" is neither yes nor no'),
-        (with_last("old", 1.5), {"scale": "probability"}, 'row 24000, column "old": "1.5" is not a probability'),
-        (with_last("amount", -3.0), {"miss": "amount"}, 'row 24000, column "amount": "-3.0" is not a price'),
-        (with_last("amount", None), {"miss": "amount", "false_yes": "amount"}, "row 24000, .* is not a price"),
+        (
+            with_last("old", 1.5),
+            {"scale": "probability"},
+            'row 24000 and perhaps more, column "old": "1.5" is not a probability',
+        ),
+        (
+            with_last("amount", -3.0),
+            {"miss": "amount"},
+            'row 24000 and perhaps more, column "amount": "-3.0" is not a price',
+        ),
+        (with_last("amount", None), {"miss": "amount", "false_yes": "amount"}, "row 24000 .* is not a price"),
+        (with_last("amount", 99_999.5), {"where": "amount > 100000"}, 'highest value is "99999.5"'),
+        (invented.log(tags=lambda *_: [[1]] * invented.ROWS), {"slices": "tags"}, 'list or record in "tags"'),
         (invented.log(), {"latest": "customer"}, "`latest` is not possible"),
         (invented.log(), {"count": "customer"}, "`count` is not possible"),
         (invented.log(), {"at_least": 0}, "`at_least` is not possible"),

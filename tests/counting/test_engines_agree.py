@@ -7,6 +7,7 @@ import pytest
 from sklearn import metrics
 
 from generator import evaluate
+from generator.errors import Ambiguous
 
 NAMED = {"actual": "actual", "time": "date"}
 every_engine = pytest.mark.parametrize("engine", ["parquet", "csv", "duckdb", "polars", "spark"])
@@ -124,3 +125,28 @@ def test_classes(held_by, engine):
     keys = {"kind": "classes", "actual": "region", "predicted": "guess", "slices": "rule", "cost": cost}
     counted, _ = agreeing(held_by, engine, invented.log(guess=guessed), **keys)
     assert [each.loss for each in counted.study.mistakes(None)] == [7, 7, 7]
+
+
+@every_engine
+def test_a_challenger_and_dates_that_start_late_are_found(held_by, engine):
+    def late(name, rows):
+        return lambda columns, _: pa.array(columns[name], mask=np.arange(invented.ROWS) < rows)
+
+    table = invented.log(new=late("new", 11_000), date=late("date", 13_000)).select(["date", "actual", "old", "new"])
+    table = table.rename_columns({"old": "prob_old", "new": "prob_new"})
+    counted, _ = agreeing(held_by, engine, table, threshold=0.2, miss=5)
+    assert list(counted.results["predictors"]) == ["prob_old", "prob_new"]
+    assert counted.results["analyses"]["over_time"]
+
+
+@every_engine
+def test_a_log_that_is_sorted_by_its_score_is_read_the_right_way_round(held_by, engine):
+    def rare(columns, random):
+        return (random.random(invented.ROWS) < columns["new"] / 5).astype(int)
+
+    table = invented.log(actual=rare, credit=lambda columns, _: 850 - 500 * columns["new"]).sort_by("credit")
+    held = held_by(engine, table)
+    area = evaluate(held, **NAMED, predicted="new").results["predictors"]["new"]["metrics"]["roc_auc"]["value"]
+    assert area == pytest.approx(metrics.roc_auc_score(table["actual"], table["new"]), abs=0.001)
+    with pytest.raises(Ambiguous, match="runs backwards"):
+        evaluate(held, **NAMED, predicted="credit")

@@ -87,9 +87,71 @@ def test_rows_that_stand_in_two_files_are_not_counted_twice(tmp_path, as_too_lar
     shutil.copy(tmp_path / "june.parquet", tmp_path / "june (1).parquet")
     with pytest.raises(InputError, match="a copy of"):
         evaluate(tmp_path, **KEYS)
-    parquet.write_table(table.slice(0, 12_000), tmp_path / "june (1).parquet")
-    with pytest.raises(InputError, match="stands in several files with the same prediction"):
+    for start in (0, 11_000, 23_900):
+        parquet.write_table(table.slice(start, 100), tmp_path / "june (1).parquet")
+        with pytest.raises(InputError, match="stands in several files with the same prediction, and at least"):
+            evaluate(tmp_path, **KEYS)
+
+
+def test_a_small_copy_is_found_and_equal_files_of_two_partitions_are_none(tmp_path, as_too_large):
+    frame = invented.log().to_pandas().drop(columns="region")
+    for region, rows in (("north", frame), ("south", frame[:20]), ("east", frame[:20])):
+        (tmp_path / f"region={region}").mkdir()
+        rows.to_csv(tmp_path / f"region={region}" / "a.csv", index=False)
+    assert evaluate(tmp_path, **KEYS).results["rows"]["usable"] == 24_040
+    shutil.copy(tmp_path / "region=east" / "a.csv", tmp_path / "region=east" / "b.csv")
+    with pytest.raises(InputError, match="a copy of"):
         evaluate(tmp_path, **KEYS)
+
+
+def in_thirds(frame, folder, ending, change):
+    for place, part in enumerate(change([frame[:8_000], frame[8_000:16_000], frame[16_000:]])):
+        path = folder / f"{place}.{ending}"
+        if ending == "jsonl":
+            part.to_json(path, orient="records", lines=True, date_format="iso")
+        else:
+            getattr(part, f"to_{ending}")(path, index=False)
+
+
+def without(place, name):
+    return lambda parts: [part.drop(columns=name) if at == place else part for at, part in enumerate(parts)]
+
+
+@pytest.mark.parametrize("ending", ["parquet", "csv", "jsonl"])
+@pytest.mark.parametrize(
+    "change",
+    [without(1, "rule"), without(0, "region"), without(1, "region"), without(2, "actual"), without(2, "ticket_id")],
+    ids=["unused", "first slice", "later slice", "outcome", "id"],
+)
+def test_a_file_may_lack_the_columns_that_a_small_one_may(change, ending, tmp_path, request):
+    in_thirds(invented.log(ticket_id=lambda *_: np.arange(invented.ROWS)).to_pandas(), tmp_path, ending, change)
+    loaded = evaluate(tmp_path, **KEYS)
+    request.getfixturevalue("as_too_large")
+    assert told(evaluate(tmp_path, **KEYS)) == told(loaded)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        (without(0, "new"), r'"0.csv": there is no column "new", which the other files have'),
+        (without(2, "amount"), r'"2.csv": there is no column "amount", which the other files have'),
+        (lambda parts: [*parts[:2], parts[2].rename(columns={"actual": "truth"})], 'there is no column "actual"'),
+    ],
+)
+def test_a_file_that_lacks_another_column_is_named(change, message, tmp_path, as_too_large):
+    in_thirds(invented.log().to_pandas(), tmp_path, "csv", change)
+    with pytest.raises(InputError, match=message):
+        evaluate(tmp_path, **KEYS)
+
+
+def test_a_word_among_the_scores_can_be_ignored(tmp_path, request):
+    frame = invented.log().to_pandas().astype({"new": object})
+    frame.loc[20_000:20_009, "new"] = "Error"
+    frame.to_csv(tmp_path / "log.csv", index=False)
+    loaded = evaluate(tmp_path, **KEYS, ignore="ERROR")
+    request.getfixturevalue("as_too_large")
+    assert told(evaluate(tmp_path, **KEYS, ignore="ERROR")) == told(loaded)
+    assert loaded.results["rows"]["left_out"] == 10
 
 
 def test_what_cannot_be_counted_is_loaded_while_it_fits(tmp_path, monkeypatch):
@@ -108,7 +170,8 @@ def test_a_damaged_file_is_bad_input(tmp_path, as_too_large):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a terminal and a signal")
-def test_progress_shows_and_ctrl_c_leaves_nothing(tmp_path):
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_progress_shows_and_stopping_leaves_nothing(tmp_path, sent):
     random, rows = np.random.default_rng(0), 6_000_000
     scores = random.integers(1, 1000, rows) / 1000
     table = pa.table({"actual": random.random(rows) < scores, "probability": scores})
@@ -122,7 +185,7 @@ def test_progress_shows_and_ctrl_c_leaves_nothing(tmp_path):
         while b"counting scores" not in shown:
             shown += os.read(watched, 1000)
         time.sleep(0.1)
-        process.send_signal(signal.SIGINT)
+        process.send_signal(sent)
     os.close(watched)
-    assert process.returncode == 130
+    assert process.returncode == 128 + sent
     assert [path.name for path in tmp_path.iterdir()] == ["log.parquet"]

@@ -60,7 +60,8 @@ def test_anything_else_is_unreadable(text):
 
 
 @given(
-    st.lists(st.decimals(-(10**9), 10**9, places=2), min_size=1, max_size=20),
+    # Babel 2.19 writes a billion in Swiss German as 1000000'000, which is no proper number.
+    st.lists(st.decimals(1 - 10**9, 10**9 - 1, places=2), min_size=1, max_size=20),
     st.sampled_from(["en_US", "en_IN", "de_DE", "de_CH", "fr_FR", "pt_BR", "ru_RU", "sv_SE", "nl_NL"]),
 )
 def test_what_babel_writes_is_read_back(amounts, locale):

@@ -1,0 +1,112 @@
+"""What large files hold, as far as it shows without counting: their columns, telling rows, and copies among them."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from generator.counting.frames import Uncountable
+from generator.counting.head import LATER_ROWS, untold
+from generator.counting.needs import Config
+from generator.counting.pieces import first_line, pieces
+from generator.counting.progress import show_progress
+from generator.datasets.sources import Files
+from generator.errors import InputError, quoted
+from generator.reading import arrays
+from generator.reading.account import Ledger
+from generator.reading.files import Source
+from generator.reading.sheet import Sheet
+from generator.reading.stacking import is_varied, stacked, with_partitions
+
+HEAD_BYTES, PIECE_BYTES = 2**20, 2**24
+# Enough to see a file's columns.
+_GLANCE_BYTES = 2**16
+
+
+@dataclass(frozen=True)
+class FileSet:
+    files: Files
+    how: Source
+
+    def pieces(self, columns: list[str] | None = None) -> Iterator[tuple[int, Sheet]]:
+        """Each with its file's place. Other columns than these may be left out."""
+        for place in range(len(self.files.paths)):
+            yield from ((place, sheet) for sheet in self._pieces_of(place, PIECE_BYTES, columns))
+
+    def head(self, config: Config) -> Sheet:
+        """Its ledger says which files lack which columns."""
+        examples, layouts = self._layouts()
+        if not examples:
+            raise InputError(f"{self.files.label}: every file is empty. One needs a header row that names its columns.")
+        head = self._with_later_rows(examples, config)
+        for header in head.headers:
+            if lacking := [name for name, example in layouts.items() if not example.matches(header)]:
+                head.ledger.lacking[header] = lacking
+        head.ledger.files = list(layouts)
+        return head
+
+    def refuse_copies(self) -> None:
+        alike: dict[tuple[object, ...], list[int]] = defaultdict(list)
+        for place, path in enumerate(self.files.paths):
+            alike[path.stat().st_size, *self._partitions(place)].append(place)
+        for places in alike.values():
+            for same_start in self._equal(places, _GLANCE_BYTES):
+                for first, second, *_ in self._equal(same_start, None):
+                    if (start := self._start_of(first, HEAD_BYTES)) and is_varied(start):
+                        copy, original = (quoted(self.files.name_of(place)) for place in (second, first))
+                        what = f"leaving out {copy}, a copy of {original},"
+                        raise Uncountable(self.files.label, what, "Remove one of them.")
+
+    def _equal(self, places: list[int], first_bytes: int | None) -> list[list[int]]:
+        """The sets of two or more files that are equal in their first bytes, or in all."""
+        by_digest = defaultdict(list)
+        for place in places if len(places) > 1 else []:
+            with self.files.paths[place].open("rb") as file:
+                digest = hashlib.sha256(file.read(first_bytes)) if first_bytes else hashlib.file_digest(file, "sha256")
+            by_digest[digest.digest()].append(place)
+        return [same for same in by_digest.values() if len(same) > 1]
+
+    def _layouts(self) -> tuple[list[Sheet], dict[str, Sheet]]:
+        """The first rows of one file for each set of headers; and by each file's name, those that stand for it."""
+        by_headers: dict[tuple[str, ...], Sheet] = {}
+        by_start: dict[tuple[object, ...], Sheet] = {}
+        layouts: dict[str, Sheet] = {}
+        for place, path in enumerate(self.files.paths):
+            start = (first_line(path), *(folder.partition("=")[0] for folder in self._partitions(place)))
+            if start not in by_start and (sheet := self._start_of(place, _GLANCE_BYTES if layouts else HEAD_BYTES)):
+                by_start[start] = by_headers.setdefault(tuple(sheet.headers), sheet)
+            if start in by_start:
+                layouts[self.files.name_of(place)] = by_start[start]
+        return list(by_headers.values()), layouts
+
+    def _with_later_rows(self, sheets: list[Sheet], config: Config) -> Sheet:
+        head = self._together(sheets)
+        names = untold(head, config)
+        for _, piece in self.pieces() if names else ():
+            show_progress(f"{self.files.label}: looking for the values of {names[0]}")
+            for column in (piece.column(name) for name in names if piece.matches(name)):
+                is_new = ~arrays.among(column.as_texts(), [*map(str.lower, head.column(column.name).texts)])
+                if is_new.any():
+                    sheets = [*sheets, piece.keep(is_new & (np.cumsum(is_new) <= LATER_ROWS))]
+                    head = self._together(sheets)
+            if not (names := untold(head, config)):
+                break
+        return head
+
+    def _together(self, sheets: list[Sheet]) -> Sheet:
+        head = stacked(sheets, self.files.label, Ledger()) if len(sheets) > 1 else sheets[0]
+        # What reading found is told once every file has been read.
+        return replace(head, file=self.files.label, ledger=Ledger(is_numbered=len(sheets) == 1))
+
+    def _start_of(self, place: int, size: int) -> Sheet | None:
+        return next(filter(len, self._pieces_of(place, size, None)), None)
+
+    def _pieces_of(self, place: int, size: int, columns: list[str] | None) -> Iterator[Sheet]:
+        path = self.files.paths[place]
+        for sheet in pieces(replace(self.how, path=path, shown_as=self.files.name_of(place)), size, columns):
+            yield with_partitions(sheet, self.files.folders_to(path))
+
+    def _partitions(self, place: int) -> list[str]:
+        return [folder for folder in self.files.folders_to(self.files.paths[place]) if "=" in folder]
