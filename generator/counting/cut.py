@@ -1,6 +1,5 @@
 """How the engine tells groups apart, and which rows choose a threshold and which are scored."""
 
-import math
 from dataclasses import dataclass, replace
 
 import narwhals as nw
@@ -40,9 +39,9 @@ def with_lots(frame: Frame) -> Frame:
     return frame.with_hash(_DRAW, nw.col(ROW))
 
 
-def by_lot(share: float) -> nw.Expr:
+def by_lot(share: float | nw.Expr) -> nw.Expr:
     """Of a frame with lots."""
-    return nw.col(_DRAW) % _LOTS < math.ceil(min(share, 1) * _LOTS)
+    return nw.col(_DRAW) % _LOTS < share * _LOTS
 
 
 def cut_of(survey: Survey, group: str, config: Config) -> Cut:

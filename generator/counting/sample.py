@@ -25,7 +25,8 @@ def sample_of(survey: Survey, needs: Needs, config: Config) -> Dataset:
     frame = survey.frame
     show_progress(f"{frame.name}: drawing a sample")
     drawn = _drawn(survey)
-    rows = frame.fetch(drawn.rows, 4 * _OF_EACH)
+    # Asked for its first rows with no order, DuckDB would read on one core.
+    rows = frame.fetch(drawn.rows.sort(ROW), 4 * _OF_EACH)
     parts = [rows, *(frame.where(odd).first(10) for odd in _odd_rows(survey, rows, needs, config))]
     parts += [_sharing_an_id(frame, drawn, name) for name in needs.ids]
     rows = pa.concat_tables(part.select(rows.column_names) for part in parts)
@@ -39,8 +40,8 @@ def _drawn(survey: Survey) -> Frame:
     cases = survey.dataset.cases
     sizes = np.bincount(cases.actual, cases.count)
     is_usual, usual = survey.outcome_is(sizes.argmax().item()), float(sizes.max())
-    is_drawn = (is_usual & by_lot(_OF_EACH / usual)) | (~is_usual & by_lot(_OF_EACH / max(cases.size - usual, 1)))
-    lots = with_lots(survey.frame).where(is_drawn)
+    share = nw.when(is_usual).then(_OF_EACH / usual).otherwise(_OF_EACH / max(cases.size - usual, 1))
+    lots = with_lots(survey.frame).where(by_lot(share))
     return replace(lots, rows=lots.rows.select(survey.frame.rows.collect_schema().names()))
 
 
