@@ -27,11 +27,21 @@ def keeping_scores(earlier: Mapping[str, str]) -> Iterator[dict[str, str]]:
 
 def recalled(inputs: Callable[[], Sequence[object]], compute: Callable[[], Floats]) -> Floats:
     """What `compute` gives, which must depend on the `inputs` alone. They are only gathered if scores are kept."""
+    return each_recalled([inputs], lambda _: [compute()])[0]
+
+
+def each_recalled(
+    inputs: Sequence[Callable[[], Sequence[object]]], compute: Callable[[list[int]], list[Floats]]
+) -> list[Floats]:
+    """The same for several results. `compute` is given the places of those that are missing, if any are."""
     if (shelves := _SHELVES.get()) is None:
-        return compute()
-    (earlier, wanted), key = shelves, fingerprint(inputs())
-    wanted[key] = wanted.get(key) or earlier.get(key) or base64.b64encode(compute().astype("<f8").tobytes()).decode()
-    return np.frombuffer(base64.b64decode(wanted[key]), "<f8").copy()
+        return compute(list(range(len(inputs)))) if inputs else []
+    (earlier, wanted), keys = shelves, [fingerprint(each()) for each in inputs]
+    wanted |= {key: earlier[key] for key in keys if key in earlier}
+    if missing := [place for place, key in enumerate(keys) if key not in wanted]:
+        for place, scores in zip(missing, compute(missing), strict=True):
+            wanted[keys[place]] = base64.b64encode(scores.astype("<f8").tobytes()).decode()
+    return [np.frombuffer(base64.b64decode(wanted[key]), "<f8").copy() for key in keys]
 
 
 def fingerprint(inputs: Sequence[object]) -> str:

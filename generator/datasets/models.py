@@ -1,11 +1,11 @@
 """The scikit-learn models that the product trains."""
 
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from joblib import Parallel, cpu_count, delayed
 from sklearn.compose import ColumnTransformer
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
@@ -22,14 +22,25 @@ from generator.datasets.model_settings import defaults, is_rescaled
 from generator.errors import InputError, suggestion
 
 _THREAD_POOLS = ThreadpoolController()
+# Each job holds its own copy of the training rows.
+_MOST_AT_ONCE = 4
+# With fewer, most of the time goes on Python, which runs one thread at a time.
+_ROWS_WORTH_A_THREAD = 5_000
 
 
-@contextmanager
-def training() -> Iterator[None]:
-    """With one thread, sums come out the same whatever the number of cores."""
+def side_by_side(jobs: Sequence[Callable[[], Floats]], rows: int) -> list[Floats]:
+    """Runs jobs that train or predict. With one thread each, sums come out the same whatever the number of cores."""
+
+    def on_one_core(job: Callable[[], Floats]) -> Floats:
+        # OpenMP keeps a limit for each thread.
+        with _THREAD_POOLS.limit(limits=1):
+            return job()
+
+    cores = min(cpu_count(), len(jobs), _MOST_AT_ONCE) if rows >= _ROWS_WORTH_A_THREAD else 1
     with _THREAD_POOLS.limit(limits=1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
-        yield
+        # Unlike the standard library's pool, joblib's does not hold up a Ctrl+C until its jobs are done.
+        return list(Parallel(cores, backend="threading")(map(delayed(on_one_core), jobs)))
 
 
 def trained(name: str, model: Model, seed: int, features: Floats, actual: Flags, is_text: Sequence[bool]) -> Pipeline:

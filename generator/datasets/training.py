@@ -9,7 +9,7 @@ import numpy as np
 from generator.cases import Cases, Codes, Floats, Folds, Round
 from generator.config.schema import Model
 from generator.datasets.features import Feature
-from generator.datasets.fitting import Fit
+from generator.datasets.fitting import Asked, Fit, scores_of
 from generator.splits import dealt, overlap
 
 # Three parts take a third of the time of five, and a long table loses little by them.
@@ -32,13 +32,14 @@ class TableModel:
         return self._shuffled[key]
 
     def _shuffle(self, cases: Cases, feature: str, times: int) -> Floats:
-        column, scores = self.features.index(feature), np.empty((times, len(cases)))
+        column, values = self.features.index(feature), self.values[np.tile(cases.origin, times)]
         others = np.random.default_rng(0).permuted(np.tile(cases.origin, (times, 1)), axis=1)
-        for fitted, places in self.fits:
-            values = self.values[np.tile(cases.origin[places], times)]
-            values[:, column] = self.values[others[:, places].ravel(), column]
-            scores[:, places] = fitted.scores(values).reshape(times, -1)
-        return scores
+        values[:, column] = self.values[others.ravel(), column]
+        starts, scores = np.arange(times)[:, None] * len(cases), np.empty(times * len(cases))
+        asked = [Asked(fitted, values, (starts + places).ravel()) for fitted, places in self.fits]
+        for each, own in zip(asked, scores_of(asked), strict=True):
+            scores[each.rows] = own
+        return scores.reshape(times, -1)
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,10 @@ class Trainer:
         """On the training cases of a cut by time."""
         assert folds.train is not None
         fitted = self._fit(folds.train)
-        validation, test = (self._scored(fitted, cases) for cases in (folds.choosing, folds.reported))
+        validation, test = (
+            replace(cases, predictions=self._scores([(fitted, cases.origin)])[0])
+            for cases in (folds.choosing, folds.reported)
+        )
         return replace(folds, validation=validation, test=test), self._models([(fitted, np.arange(len(test)))])
 
     def cross_validated(self, cases: Cases) -> tuple[Folds, dict[str, TableModel]]:
@@ -60,14 +64,18 @@ class Trainer:
         parts = np.unique(part_of).tolist()
         # By the part that is left out besides the case's own: each model's scores.
         scores = {name: np.empty((len(parts), len(cases))) for name in self.wanted}
-        fits: list[tuple[dict[str, Fit], Codes]] = []
-        for one, other in [*((part, part) for part in parts), *combinations(parts, 2)]:
-            is_out = (part_of == one) | (part_of == other)
-            fitted = self._fit(cases.take(~is_out))
-            for name, own in self._scored(fitted, cases.take(is_out)).predictions.items():
-                scores[name][np.where(part_of[is_out] == one, other, one), is_out] = own
-            if one == other:
-                fits.append((fitted, np.flatnonzero(is_out)))
+
+        def leave_out(pairs: list[tuple[int, int]]) -> list[tuple[dict[str, Fit], Codes]]:
+            places: list[Codes] = [np.flatnonzero(np.isin(part_of, pair)) for pair in pairs]
+            fitted = [self._fit(cases.take(~np.isin(part_of, pair))) for pair in pairs]
+            found = self._scores([(each, cases.origin[at]) for each, at in zip(fitted, places, strict=True)])
+            for (one, other), at, by_model in zip(pairs, places, found, strict=True):
+                for name, own in by_model.items():
+                    scores[name][np.where(part_of[at] == one, other, one), at] = own
+            return list(zip(fitted, places, strict=True))
+
+        leave_out(list(combinations(parts, 2)))
+        fits = leave_out([(part, part) for part in parts])
 
         def without(left_out: Codes | int) -> Cases:
             return replace(
@@ -94,9 +102,11 @@ class Trainer:
             fitted[name] = Fit(name, model, self.seed, self._values[name], cases.origin, cases.actual, is_text)
         return fitted
 
-    def _scored(self, fitted: dict[str, Fit], cases: Cases) -> Cases:
-        scores = {name: each.scores(self._values[name][cases.origin]) for name, each in fitted.items()}
-        return replace(cases, predictions=scores)
+    def _scores(self, jobs: list[tuple[dict[str, Fit], Codes]]) -> list[dict[str, Floats]]:
+        """For each set of fits, every model's scores on those origins."""
+        asked = [Asked(fitted[name], self._values[name], rows) for fitted, rows in jobs for name in self.wanted]
+        found = iter(scores_of(asked))
+        return [{name: next(found) for name in self.wanted} for _ in jobs]
 
     def _models(self, fits: list[tuple[dict[str, Fit], Codes]]) -> dict[str, TableModel]:
         return {

@@ -191,3 +191,13 @@ def test_too_few_rows_and_a_stray_word_are_refused():
     data.loc[6, "income"] = "lots"
     with pytest.raises(InputError, match='row 7, column "income"'):
         evaluate(data, kind="table", actual="defaulted")
+
+
+def test_models_that_train_side_by_side_give_the_same_results_and_errors(monkeypatch):
+    keys = {"kind": "table", "actual": "defaulted", "miss": 3}
+    alone = evaluate(loans(600), **keys).results
+    monkeypatch.setattr(models, "_ROWS_WORTH_A_THREAD", 0)
+    monkeypatch.setattr(models, "cpu_count", lambda: 4)
+    assert evaluate(loans(600), **keys).results == alone
+    with pytest.raises(InputError, match=r"models\.m: cannot be trained"):
+        evaluate(loans(600), **keys, models={"m": {"type": "boosting", "params": {"max_depth": -1}}})
