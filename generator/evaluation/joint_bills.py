@@ -1,5 +1,6 @@
 """Draws of what several rules would cost over as many new cases, paired so that the cheapest can be read off."""
 
+import math
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -18,6 +19,7 @@ _IMAGINED_CASES, _EVEN_CASES, _IMAGINED_PARTS = 4.0, 2.0, 12
 _KNOWS = 0.4
 # With more cells than this, or with gains among the losses, their sum is taken as normal.
 _MOST_CELLS = 128
+_MOST_KEYS_COUNTED = 2**16
 
 
 def joint_bills(tallier: Tallier, options: Sequence[Answers], costs: Costs) -> tuple[Floats, Floats]:
@@ -46,27 +48,31 @@ def joint_bills(tallier: Tallier, options: Sequence[Answers], costs: Costs) -> t
 
 def _cells(cases: Cases, options: Sequence[Answers], costs: Costs) -> tuple[Codes, Floats]:
     """Cases with the same outcome and answers share a cell. Gives each row's cell, and each cell's price by option."""
-    classes = len(costs.matrix)
-    cells, actual = cases.actual, np.arange(classes)
-    said: list[Codes] = []
-    for answers in options:
-        if answers.constant is not None:
-            said.append(np.full(len(actual), answers.constant))
-            continue
+    classes, waiting = len(costs.matrix), [answers.said for answers in options if answers.constant is None]
+    # A row for each cell: its outcome, and the answers that have been taken in.
+    cells, held = cases.actual, np.arange(classes)[:, None]
+    while waiting:
+        at_once = max(int(math.log(_MOST_KEYS_COUNTED / len(held), classes)), 1)
+        batch, waiting = waiting[:at_once], waiting[at_once:]
+        shape = (len(held), *[classes] * len(batch))
         # The narrowest integers are several times faster on a long log.
-        narrow = np.min_scalar_type(len(actual) * classes).type
+        narrow = np.min_scalar_type(math.prod(shape)).type
         keys = cells.astype(narrow)
-        keys *= narrow(classes)
-        keys += answers.said.astype(narrow)
-        present, cells = _renumbered(keys, len(actual) * classes)
-        before, answer = np.divmod(present, classes)
-        actual, said = actual[before], [*(each[before] for each in said), answer]
-    return cells, np.column_stack([costs.matrix[actual, each] for each in said])
+        for said in batch:
+            keys *= narrow(classes)
+            keys += said.astype(narrow)
+        present, cells = _renumbered(keys, math.prod(shape))
+        before, *answers = np.unravel_index(present, shape)
+        held = np.column_stack([held[before], *answers])
+    actual, *varying = held.T
+    in_turn = iter(varying)
+    prices = [costs.matrix[actual, next(in_turn) if each.constant is None else each.constant] for each in options]
+    return cells, np.column_stack(prices)
 
 
 def _renumbered(keys: Codes, size: int) -> tuple[Codes, Codes]:
     """The keys that occur, and each row's place among them. Counting is faster than sorting, where they are few."""
-    if size > 2**16:
+    if size > _MOST_KEYS_COUNTED:
         return np.unique(keys.astype(np.intp), return_inverse=True)
     occurs = sums(keys, None, size) > 0
     return np.flatnonzero(occurs), keys if occurs.all() else (np.cumsum(occurs) - 1).astype(keys.dtype)[keys]
