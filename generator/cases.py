@@ -173,7 +173,19 @@ class Cases:
     @property
     def with_chances(self) -> "Cases":
         """Those on which calibration can be judged."""
-        return self if self.is_plain is None else self.take(~self.is_plain)
+        return self if self.is_plain is None else self._without_plain
+
+    @cached_property
+    def _without_plain(self) -> "Cases":
+        assert self.is_plain is not None
+        return self.take(~self.is_plain)
+
+    @cached_property
+    def span(self) -> tuple[np.datetime64, np.datetime64] | None:
+        """The first time and the last."""
+        if self.time is None or np.isnat(self.time).all():
+            return None
+        return np.nanmin(self.time), np.nanmax(self.time)
 
     @cached_property
     def counts(self) -> Floats:
@@ -291,10 +303,8 @@ class Folds:
     @property
     def start(self) -> np.datetime64 | None:
         """The first day that is scored, where the cases were cut by time."""
-        if self.cut_by != "time" or self.reported.time is None:
-            return None
-        days = self.reported.time.astype("datetime64[D]")
-        return np.datetime64(str(np.nanmin(days)))
+        span = self.reported.span if self.cut_by == "time" else None
+        return None if span is None else span[0].astype("datetime64[D]")
 
     @property
     def choosing(self) -> Cases:

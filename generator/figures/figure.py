@@ -67,7 +67,7 @@ class Table:
 
 def _letters_across(rows: Sequence[Sequence[str | Cell]]) -> int:
     columns = ([cell if isinstance(cell, str) else cell.text for cell in column] for column in zip(*rows, strict=True))
-    return sum(max((len(word) for text in column for word in text.split()), default=0) for column in columns)
+    return sum(max(map(len, " ".join(column).split()), default=0) for column in columns)
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from generator.cases import Codes, Floats, Folds, Scale
 from generator.evaluation.analyses.calls import NextCall, lacking, next_call, thresholds_used
 from generator.evaluation.analyses.disagreement import Disagreement, disagreement
 from generator.evaluation.analyses.replay import Decade, Record, decades, plan_series, record
-from generator.evaluation.analyses.series import Definition, Entity, Link, correlation, definition, entities
+from generator.evaluation.analyses.series import Definition, Entity, Link, correlation, definition, entities, trends
 from generator.evaluation.analyses.slices import Slices, by_slice
 from generator.evaluation.analyses.thresholds import shortest_equal
 from generator.evaluation.evaluation import Evaluation
@@ -95,9 +95,9 @@ class SeriesStudy(Scored):
     def entities(self) -> list[Entity]:
         questions, panel, cut = self.dataset.questions, self.dataset.questions.panel, self.dataset.cut
         last_seen = None if cut is None else int(questions.period[cut.train].max()) + questions.horizon - panel.first
-        return entities(
-            self.evaluation, self.entity_codes, panel.names, panel.values, last_seen, panel.calendar.per_year
-        )
+        if (key := ("trends",)) not in self.unpriced:
+            self.unpriced[key] = trends(panel.values, last_seen, panel.calendar.per_year)
+        return entities(self.evaluation, self.entity_codes, panel.names, self.unpriced[key])
 
     @cached_property
     def link(self) -> Link:

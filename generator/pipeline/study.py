@@ -62,7 +62,9 @@ class Scored(Study):
     evaluator: Evaluator
     costs: Costs
     settings: RuleSettings
-    _found: dict[tuple[str, str], Any] = field(default_factory=dict, init=False)
+    # What no price changes. A copy of the study at other prices shares it.
+    unpriced: dict[tuple[object, ...], Any] = field(default_factory=dict)
+    _metrics: dict[str, dict[str, Estimate]] = field(default_factory=dict, init=False)
 
     @staticmethod
     def plan(folds: Folds, scales: dict[str, Scale], settings: RuleSettings) -> Evaluator:
@@ -124,7 +126,7 @@ class Scored(Study):
     def _with_these_rules(self, cases: Cases) -> "Scored":
         rules: dict[str, Policy] = {name: Fixed(each.rule) for name, each in self.evaluation.predictors.items()}
         evaluator = Evaluator(Folds(None, cases), rules, steps=self.evaluator.steps, given=self.chosen)
-        return _OnGivenCases(self.dataset, evaluator, self.costs, self.settings)
+        return _OnGivenCases(self.dataset, evaluator, self.costs, self.settings, self.unpriced)
 
     @cached_property
     def names(self) -> Names:
@@ -143,15 +145,13 @@ class Scored(Study):
         return Names(self.dataset, self.words, cheapest.rule.answer, shorten, running)
 
     def metrics(self, name: str) -> dict[str, Estimate]:
-        if ("all", name) not in self._found:
+        if name not in self._metrics:
             answers = self.evaluation[name]
             if self.cases.is_yes_no:
-                self._found["all", name] = {key: metric(answers.tally, key) for key in METRICS} | self.score_metrics(
-                    name
-                )
+                self._metrics[name] = {key: metric(answers.tally, key) for key in METRICS} | self.score_metrics(name)
             else:
-                self._found["all", name] = class_metrics(answers)
-        return dict(self._found["all", name])
+                self._metrics[name] = class_metrics(answers)
+        return dict(self._metrics[name])
 
     def score_metrics(self, name: str) -> dict[str, Estimate]:
         """They need no threshold, so only an author's test period limits the rows that they count."""
@@ -159,7 +159,7 @@ class Scored(Study):
             return {}
         if self.whole is not self and not getattr(self.dataset.config, "test_from", None):
             return self.whole.score_metrics(name)
-        if (key := ("scores", name)) not in self._found:
+        if (key := ("scores", name, self.cases, self.folds.overlap)) not in self.unpriced:
             ranking, tallier = self.evaluator.ranking(name), self.evaluator.tallier
             found = {
                 "roc_auc": ranking_metrics.roc_auc(ranking, tallier.grouping),
@@ -170,13 +170,13 @@ class Scored(Study):
             elif scale == "probability":
                 found["brier"] = ranking_metrics.brier(tallier, ranking)
                 found["log_loss"] = ranking_metrics.log_loss(tallier, ranking)
-            self._found[key] = found
-        return dict(self._found[key])
+            self.unpriced[key] = found
+        return dict(self.unpriced[key])
 
     def faults(self, name: str) -> Faults:
-        if (key := ("faults", name)) not in self._found:
-            self._found[key] = faults(self.with_chances.cases, name)
-        return Faults(*self._found[key])
+        if (key := ("faults", name, self.with_chances.cases)) not in self.unpriced:
+            self.unpriced[key] = faults(self.with_chances.cases, name)
+        return Faults(*self.unpriced[key])
 
     def sweep(self, name: str) -> list[AtThreshold]:
         """On the cases for choosing: the configured thresholds, else a grid and the chosen one."""

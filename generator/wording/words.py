@@ -64,9 +64,9 @@ class Words:
         return reason(estimate, self.row, self.yes, self.no)
 
     def dates(self, cases: Cases) -> str:
-        if cases.time is None or np.isnat(cases.time).all():
+        if cases.span is None:
             return ""
-        first, last = (moment(end, self.period) for end in (np.nanmin(cases.time), np.nanmax(cases.time)))
+        first, last = (moment(end, self.period) for end in cases.span)
         return ("–" if self.period == "year" else " to ").join(dict.fromkeys([first, last]))
 
 

@@ -66,22 +66,24 @@ class Definition(NamedTuple):
     verdict: Verdict
 
 
-def entities(
-    evaluation: Evaluation, codes: Codes, names: list[str], values: Floats, last_seen: int | None, per_year: int
-) -> list[Entity]:
-    """Dearest first. `values` has a row for each entity, and `last_seen` is the place at which training ended."""
-    own, count = evaluation.losses(evaluation.chosen), len(values)
+def entities(evaluation: Evaluation, codes: Codes, names: list[str], trends: dict[int, Trend | None]) -> list[Entity]:
+    """Dearest first. `trends` has the code of each entity that has values."""
+    own, count = evaluation.losses(evaluation.chosen), len(names)
     cells = np.bincount(codes * 4 + own.cells, minlength=count * 4).reshape(-1, 4)
     bills, baseline_bills = (
         np.bincount(codes, losses.each, count).tolist()
         for losses in (own, evaluation.losses(evaluation.verdict.against))
     )
     listed = [
-        Entity(names[code], Matrix.of(cells[code]), bills[code], _trend(row, last_seen, per_year), baseline_bills[code])
-        for code, row in enumerate(values)
-        if not np.isnan(row).all()
+        Entity(names[code], Matrix.of(cells[code]), bills[code], trend, baseline_bills[code])
+        for code, trend in trends.items()
     ]
     return sorted(listed, key=lambda entity: -entity.bill)
+
+
+def trends(values: Floats, last_seen: int | None, per_year: int) -> dict[int, Trend | None]:
+    """`values` has a row for each entity, and `last_seen` is the place at which training ended."""
+    return {code: _trend(row, last_seen, per_year) for code, row in enumerate(values) if not np.isnan(row).all()}
 
 
 def definition(evaluation: Evaluation, level: float, share_yes: float) -> Definition:

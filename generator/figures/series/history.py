@@ -103,7 +103,7 @@ def history_chart(
         along = np.linspace(trend.first, trend.last, min(trend.last - trend.first + 1, 40))
         lines.append(Line([(place - first, trend.at(place)) for place in along], "quiet", dashed=True))
     for run in np.split(known, np.flatnonzero(np.diff(known) > 1) + 1):
-        lines.append(Line([(place - first, values[place]) for place in run], "bill"))
+        lines.append(Line(list(zip((run - first).tolist(), values[run].tolist(), strict=True)), "bill"))
     dots = []
     for place, period, value, cell in marked(study, entity):
         tone, word = MARKS[cell]
@@ -111,7 +111,7 @@ def history_chart(
             Dot(place - first, value, tone, f"{period}: {number(value)}, {word}", small=len(labels) > height * 0.4)
         )
     key = [(f"{tone} mark", word) for tone, word in MARKS.values()] if with_key else []
-    x, y = labelled_axis("", labels), value_axis("", [*values[known], level])
+    x, y = labelled_axis("", labels), value_axis("", [*values[known].tolist(), level])
     return Chart(f"History of {entity.name}", x, y, lines, dots, key=key, height=height)
 
 
