@@ -2,6 +2,7 @@
 
 import mimetypes
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -28,7 +29,8 @@ _RELOAD = """<script>(async function watch() {
   if (isOutdated && dispatchEvent(new Event("outdated", { cancelable: true }))) location.reload();
   else setTimeout(watch, 100);
 })()</script>"""
-_POLL_SECONDS = 0.03
+_POLL_SECONDS, _PAUSE_SECONDS, _MOST_PAUSES = 0.03, 0.005, 100
+_Stamps = list[tuple[Path, int, int, int]]
 
 
 class Preview:
@@ -45,7 +47,7 @@ class Preview:
         """Rebuilds if a source has changed since the last look."""
         with self._building:
             if (sources := self._sources()) != self._seen:
-                self._seen = sources
+                self._seen = self._once_saved(sources)
                 self._rebuild()
 
     def warm_up(self) -> None:
@@ -66,7 +68,16 @@ class Preview:
         for line in lines:
             self._say(line)
 
-    def _sources(self) -> list[tuple[Path, int, int, int]]:
+    def _once_saved(self, sources: _Stamps) -> _Stamps:
+        """Many editors empty a file before they write it. One that never stops changing is built as it is."""
+        for _ in range(_MOST_PAUSES):
+            time.sleep(_PAUSE_SECONDS)
+            earlier, sources = sources, self._sources()
+            if sources == earlier:
+                break
+        return sources
+
+    def _sources(self) -> _Stamps:
         """Polling these few files also follows data that lies outside the folder, or is saved by replacing it."""
         folder = self.config.parent
         paths = [self.config]

@@ -10,6 +10,7 @@ from helpers import cells, chosen, invented_log, invented_panel, needs_posix, wr
 
 from generator.config.editing import with_dataset
 from generator.datasets import kinds
+from generator.publishing import server
 from generator.publishing.build import build
 from generator.publishing.server import Preview
 
@@ -17,6 +18,7 @@ LOG = invented_log(rows=150)
 CHANCES = np.random.default_rng(0).dirichlet(np.ones(3), 150).round(3)
 CLASSES = LOG[["region"]].assign(north=CHANCES[:, 0], south=CHANCES[:, 1], NA=CHANCES[:, 2])
 PAIR = {"actual": "north", "said": "south"}
+SAVED = '[datasets.log]\nfile = "data.csv"\n'
 LOGISTIC = {"only": {"type": "logistic", "features": ["value"]}}
 # The data, its keys, and a run of prices. Beside each stands whether it makes other cases of the same rows.
 EDITS = {
@@ -95,3 +97,12 @@ def test_a_file_is_seen_to_change_though_it_keeps_its_size_and_date(loads):
     os.utime(data, ns=(before.st_atime_ns, before.st_mtime_ns))
     preview.refresh()
     assert cells(chosen(json.loads(preview.state[1]["data/results.json"]))) == (1, 0, 1, 1)
+
+
+def test_a_config_that_is_still_being_saved_shows_no_error(cli, monkeypatch):
+    LOG.to_csv("data.csv", index=False)
+    config, said = Path("digest.toml").absolute(), []
+    config.touch()
+    monkeypatch.setattr(server.time, "sleep", lambda _: config.stat().st_size or config.write_text(SAVED))
+    Preview(config, said.append).refresh()
+    assert said[0].startswith("log: ")
