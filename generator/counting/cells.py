@@ -123,18 +123,28 @@ class Counter:
         return [name for name in self.needs.scores if area_slack(Ranking.of(cases, name)) > _MOST_SLACK]
 
     def _in_bins(self, names: list[str], fineness: int, keys: dict[str, nw.Expr]) -> tuple[pa.Table, Cases]:
+        """Where the scores crowd in a few bins, they are counted again with those cut up."""
+        edges = {name: self._edges(name) for name in names}
+        table, cases = self._between(edges, fineness, keys)
+        assert cases.pooled
+        sampled, found = self.sample.cases.predictions, cases.pooled.bins
+        more = {name: edges[name] | bins.further_edges(found[name], sampled[name], fineness) for name in names}
+        return (table, cases) if more == edges else self._between(more, fineness, keys)
+
+    def _between(self, given: dict[str, set[float]], fineness: int, keys: dict[str, nw.Expr]) -> tuple[pa.Table, Cases]:
+        """For each of these predictors, in its ruler's bins and at its given edges."""
         frame, keys = self.frame, {"half": self.cut.half} | keys
         summed: Summed = {}
-        for place, name in enumerate(names):
+        for place, name in enumerate(given):
             key = f"bin{place}"
-            frame = self._ruler(name).with_bins(frame, key, self.score(name), fineness, self._edges(name))
+            frame = self._ruler(name).with_bins(frame, key, self.score(name), fineness, sorted(given[name]))
             keys[key] = nw.col(key)
             summed |= {f"{how}{place}": (how, self.score(name)) for how in ("sum", "min", "max")}
             summed |= {f"{metric}{place}": ("sum", loss) for metric, loss in self._losses(name).items()}
         table, cases = self.count("scores", frame, keys, summed)
         predictions, found = dict(cases.predictions), {}
         losses: dict[tuple[str, str], Floats] = {}
-        for place, name in enumerate(names):
+        for place, name in enumerate(given):
             edges, sums, lows, highs = (floats(table[f"{part}{place}"]) for part in ("bin", "sum", "min", "max"))
             predictions[name], found[name] = bins.pooled(edges, cases.counts, sums, lows, highs)
             losses |= {(metric, name): _mean(table, f"{metric}{place}") for metric in self._losses(name)}

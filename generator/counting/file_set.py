@@ -2,15 +2,16 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 
 from generator.counting.frames import Uncountable
 from generator.counting.head import LATER_ROWS, untold
 from generator.counting.needs import Config
-from generator.counting.pieces import first_line, pieces
+from generator.counting.pieces import end_of_json_lines, first_line, pieces
 from generator.counting.progress import show_progress
 from generator.datasets.sources import Files
 from generator.errors import InputError, quoted
@@ -23,6 +24,7 @@ from generator.reading.stacking import is_varied, stacked, with_partitions
 HEAD_BYTES, PIECE_BYTES = 2**20, 2**24
 # Enough to see a file's columns.
 _GLANCE_BYTES = 2**16
+_ROWS_COMPARED = 100
 
 
 @dataclass(frozen=True)
@@ -48,16 +50,33 @@ class FileSet:
         return head
 
     def refuse_copies(self) -> None:
+        for first, second in (*self._equal_in_bytes(), *self._alike_but_for_their_endings()):
+            if (start := self._start_of(first, HEAD_BYTES)) and is_varied(start):
+                copy, original = (quoted(self.files.name_of(place)) for place in (second, first))
+                what = f"leaving out {copy}, a copy of {original},"
+                raise Uncountable(self.files.label, what, "Remove one of them.")
+
+    def _equal_in_bytes(self) -> Iterator[list[int]]:
+        for places in self._grouped(lambda path: path.stat().st_size):
+            for same_start in self._equal(places, _GLANCE_BYTES):
+                yield from (same[:2] for same in self._equal(same_start, None))
+
+    def _alike_but_for_their_endings(self) -> Iterator[list[int]]:
+        """Such as june.csv and june.csv.gz, where they start with the same rows."""
+        for places in self._grouped(lambda path: path.with_name(path.name.removesuffix(".gz")).with_suffix("")):
+            by_start: dict[str, int] = {}
+            for place in places:
+                if sheet := self._start_of(place, _GLANCE_BYTES):
+                    start = repr([column.head(_ROWS_COMPARED).as_texts().to_pylist() for column in sheet.columns])
+                    if (earlier := by_start.setdefault(start, place)) != place:
+                        yield [earlier, place]
+
+    def _grouped(self, key: Callable[[Path], object]) -> list[list[int]]:
+        """The sets of two or more files that have one key, and lie in one partition."""
         alike: dict[tuple[object, ...], list[int]] = defaultdict(list)
         for place, path in enumerate(self.files.paths):
-            alike[path.stat().st_size, *self._partitions(place)].append(place)
-        for places in alike.values():
-            for same_start in self._equal(places, _GLANCE_BYTES):
-                for first, second, *_ in self._equal(same_start, None):
-                    if (start := self._start_of(first, HEAD_BYTES)) and is_varied(start):
-                        copy, original = (quoted(self.files.name_of(place)) for place in (second, first))
-                        what = f"leaving out {copy}, a copy of {original},"
-                        raise Uncountable(self.files.label, what, "Remove one of them.")
+            alike[key(path), *self._partitions(place)].append(place)
+        return [places for places in alike.values() if len(places) > 1]
 
     def _equal(self, places: list[int], first_bytes: int | None) -> list[list[int]]:
         """The sets of two or more files that are equal in their first bytes, or in all."""
@@ -75,10 +94,12 @@ class FileSet:
         layouts: dict[str, Sheet] = {}
         for place, path in enumerate(self.files.paths):
             start = (first_line(path), *(folder.partition("=")[0] for folder in self._partitions(place)))
-            if start not in by_start and (sheet := self._start_of(place, _GLANCE_BYTES if layouts else HEAD_BYTES)):
-                by_start[start] = by_headers.setdefault(tuple(sheet.headers), sheet)
-            if start in by_start:
-                layouts[self.files.name_of(place)] = by_start[start]
+            sheet = by_start.get(start) or self._ends_of(place, _GLANCE_BYTES if layouts else HEAD_BYTES)
+            if sheet:
+                layouts[self.files.name_of(place)] = by_headers.setdefault(tuple(sheet.headers), sheet)
+                # Under a title that they share, the files' headers may still differ.
+                if not sheet.preamble.strip():
+                    by_start[start] = sheet
         return list(by_headers.values()), layouts
 
     def _with_later_rows(self, sheets: list[Sheet], config: Config) -> Sheet:
@@ -99,6 +120,13 @@ class FileSet:
         head = stacked(sheets, self.files.label, Ledger()) if len(sheets) > 1 else sheets[0]
         # What reading found is told once every file has been read.
         return replace(head, file=self.files.label, ledger=Ledger(is_numbered=len(sheets) == 1))
+
+    def _ends_of(self, place: int, size: int) -> Sheet | None:
+        start, name = self._start_of(place, size), self.files.name_of(place)
+        end = start and end_of_json_lines(replace(self.how, path=self.files.paths[place], shown_as=name), size)
+        if not (start and end) or set(end.headers) <= set(start.headers):
+            return start
+        return stacked([start, with_partitions(end, self._partitions(place))], name, Ledger())
 
     def _start_of(self, place: int, size: int) -> Sheet | None:
         return next(filter(len, self._pieces_of(place, size, None)), None)

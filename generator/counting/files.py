@@ -1,7 +1,6 @@
 """Large files as a frame of DuckDB's.
 
-Parquet with plain types is counted where it lies. Anything else goes piece by piece through the usual readers, into a
-temporary Parquet file of the columns that are needed.
+Parquet with plain types is counted where it lies. Anything else is first rewritten as that, in a temporary file.
 """
 
 import glob
@@ -17,27 +16,21 @@ from typing import Any
 
 import duckdb
 import narwhals as nw
-import numpy as np
 import pyarrow as pa
 from pyarrow import parquet
 
-from generator.cases import Flags
 from generator.counting.file_set import FileSet
-from generator.counting.frames import DUCKDB, ROW, Frame, Uncountable
+from generator.counting.frames import DUCKDB, ROW, Frame
 from generator.counting.needs import Config, Kind, Needs
-from generator.counting.progress import show_percent, show_progress
+from generator.counting.progress import show_percent
+from generator.counting.rewriting import Rewriter
 from generator.datasets.sources import Files
 from generator.errors import InputError
-from generator.reading import arrays
 from generator.reading.account import ROWS_PER_FILE, Ledger
-from generator.reading.dates import read_dates
-from generator.reading.numbers import read_numbers, try_numbers
-from generator.reading.sheet import Column, Sheet, as_text
-from generator.reading.vocabulary import fold
+from generator.reading.sheet import Sheet
 
 # DuckDB puts on disk what goes beyond its memory, which it needs more of for each thread.
 _MOST_THREADS, _MEGABYTES_A_THREAD = 4, 150
-_STORED_AS = {"label": pa.string(), "number": pa.float64(), "day": pa.date32()}
 
 
 @dataclass(frozen=True)
@@ -66,7 +59,7 @@ class LargeFiles:
                     columns.append(f'file_index::BIGINT * {ROWS_PER_FILE} + file_row_number + 1 AS "{ROW}"')
                 else:
                     paths, columns = [Path(folder, "log.parquet")], ["*"]
-                    self._rewrite(paths[0], kinds, ledger)
+                    Rewriter(self.source, self.head, self.config, kinds, ledger).write(paths[0])
                 listed = ", ".join(_in_quotes(glob.escape(str(path.absolute())), "'") for path in paths)
                 query = f"SELECT {', '.join(columns)} FROM read_parquet([{listed}], hive_partitioning = false)"
                 watched = replace(DUCKDB, collect=partial(_watched, engine))
@@ -90,51 +83,6 @@ class LargeFiles:
                 column = f"make_timestamp(epoch_us({column}))"
             columns.append(f"{column} AS c{place}")
         return columns
-
-    def _rewrite(self, path: Path, kinds: dict[str, Kind], ledger: Ledger) -> None:
-        fields = [(f"c{place}", _STORED_AS[kind]) for place, kind in enumerate(kinds.values())]
-        schema, done = pa.schema([*fields, (ROW, pa.int64())]), 0
-        few_values = [name for name, stored in fields if stored != pa.float64()]
-        options = {"compression": "none", "use_dictionary": few_values, "column_encoding": {ROW: "DELTA_BINARY_PACKED"}}
-
-        def write(place: int, sheet: Sheet) -> None:
-            if len(sheet):
-                cells = [self._typed(sheet, name, kind) for name, kind in kinds.items()]
-                writer.write_table(pa.table([*cells, sheet.rows + place * ROWS_PER_FILE], schema=schema))
-            ledger.left_out += sheet.ledger.left_out
-            ledger.assumed = list(dict.fromkeys([*ledger.assumed, *sheet.ledger.assumed]))
-
-        # One piece is written while the next is read.
-        writer = parquet.ParquetWriter(path, schema, write_statistics=False, **options)
-        with writer, ThreadPoolExecutor(1) as other_core:
-            writing = other_core.submit(lambda: None)
-            for place, sheet in self.source.pieces(list(kinds)):
-                done += len(sheet)
-                show_progress(f"{self.files.label}: file {place + 1:,} of {len(self.files.paths):,}, {done:,} rows")
-                writing.result()
-                writing = other_core.submit(write, place, sheet)
-            writing.result()
-
-    def _typed(self, sheet: Sheet, name: str, kind: Kind) -> Any:
-        # The head has shown which files may lack a column, and any row of JSON may.
-        may_lack = sheet.separator is None or sheet.file in self.head.ledger.lacking.get(name, [])
-        if may_lack and not sheet.matches(name):
-            return pa.nulls(len(sheet), _STORED_AS[kind])
-        column = sheet.column(name)
-        if kind == "label":
-            return column.as_texts().cast(pa.string())
-        if kind == "day":
-            return pa.array(read_dates(column, self.config.date_order).astype("datetime64[D]"))
-        numbers = try_numbers(column, self.config.decimal, sheet.separator)
-        if not self._are_ignored(column, numbers.unreadable):
-            numbers = read_numbers(column, self.config.decimal, sheet.separator)
-        if np.any(numbers.percent):
-            raise Uncountable(column.place, "reading numbers with a % sign", "Write 70% as 0.7.")
-        return pa.array(numbers.values)
-
-    def _are_ignored(self, column: Column, which: Flags) -> bool:
-        texts = arrays.take(column.cells, np.flatnonzero(which)).unique().to_pylist() if which.any() else []
-        return {fold(as_text(text)) for text in texts} <= set(map(fold, self.config.ignore))
 
 
 def _watched(engine: duckdb.DuckDBPyConnection, relation: duckdb.DuckDBPyRelation) -> pa.Table:

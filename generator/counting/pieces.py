@@ -1,6 +1,7 @@
 """A file as a run of sheets, each of a size that memory holds with ease."""
 
 import gzip
+import os
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -72,6 +73,19 @@ def pieces(source: Source, size: int, columns: list[str] | None) -> Iterator[She
             yield from _of_parquet(source, size, columns) if is_parquet(source.path) else _of_text(source, size)
     except (pa.ArrowException, OSError, EOFError, zlib.error) as error:
         raise InputError(f"{source.shown_as}: cannot be read ({error}). Export it again.") from None
+
+
+def end_of_json_lines(source: Source, size: int) -> Sheet | None:
+    """Its last rows, if the file is longer than `size`. A key may first appear far down."""
+    with source.path.open("rb") as file:
+        if file.read(1) != b"{" or source.path.stat().st_size <= size:
+            return None
+        file.seek(-size, os.SEEK_END)
+        file.readline()
+        # A fault there is reported when the file is read from its start, with the right row's number.
+        with suppress(InputError):
+            return read_data(file.read(), source)
+    return None
 
 
 def _of_parquet(source: Source, size: int, columns: list[str] | None) -> Iterator[Sheet]:

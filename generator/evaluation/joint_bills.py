@@ -50,9 +50,9 @@ def _cells(cases: Cases, options: Sequence[Answers], costs: Costs) -> tuple[Code
     """Cases with the same outcome and answers share a cell. Gives each row's cell, and each cell's price by option."""
     classes, waiting = len(costs.matrix), [answers.said for answers in options if answers.constant is None]
     # A row for each cell: its outcome, and the answers that have been taken in.
-    cells, held = cases.actual, np.arange(classes)[:, None]
+    cells, held = cases.actual.astype(np.min_scalar_type(classes)), np.arange(classes)[:, None]
     while waiting:
-        at_once = max(int(math.log(_MOST_KEYS_COUNTED / len(held), classes)), 1)
+        at_once = max(int(math.log(_MOST_KEYS_COUNTED / len(held), max(classes, 2))), 1)
         batch, waiting = waiting[:at_once], waiting[at_once:]
         shape = (len(held), *[classes] * len(batch))
         # The narrowest integers are several times faster on a long log.

@@ -72,6 +72,8 @@ class Ledger:
     is_sample: bool = False
     # By header, the files that have no such column.
     lacking: dict[str, list[str]] = field(default_factory=dict)
+    # By column and config key, what its cells showed the key's value to be.
+    inferred: dict[tuple[str, str], str] = field(default_factory=dict)
     # For the terminal only.
     hints: list[str] = field(default_factory=list)
 

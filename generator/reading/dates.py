@@ -149,7 +149,9 @@ def _written(column: Column, texts: Any, filled: NDArray[np.bool_], order: str |
     if (unreadable := filled & np.isnat(day_first) & np.isnat(month_first)).any():
         raise column.fault(unreadable[rows], "is not a date", "Write dates as in 2024-07-31, or empty the cell.")
     if order is None and (filled & (day_first != month_first)).any():
-        order = _evident_order(column, texts, day_first, month_first)
+        order = column.ledger.inferred[column.name, "date_order"] = _evident_order(
+            column, texts, day_first, month_first
+        )
         column.ledger.assume(f"Dates in {quoted(column.name)} were read {order}.")
     times = readings[order or "day-first"]
     if (impossible := filled & np.isnat(times)).any():

@@ -55,6 +55,7 @@ def try_numbers(column: Column, decimal: str | None, separator: str | None = Non
     if mark is None and not whole:
         _ask_if_doubtful(column, formats, dots_in_doubt)
     if mark == "," and decimal is None:
+        column.ledger.inferred[column.name, "decimal"] = mark
         column.ledger.assume(f"In {quoted(column.name)} the comma is the decimal mark.")
     if mark is None and whole and not arrays.matching(texts, r"\.000$|^$").all():
         return _converted(column.distinct[0], texts, formats, None)

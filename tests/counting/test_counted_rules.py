@@ -6,7 +6,7 @@ import numpy as np
 import polars
 import pyarrow as pa
 import pytest
-from scipy.special import logit
+from scipy.special import expit, logit
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from generator import evaluate
@@ -22,6 +22,11 @@ def column(table, name):
     return table[name].to_numpy()
 
 
+def to_12_digits(scores):
+    """As every score is, before it meets a threshold."""
+    return np.array([float(f"{score:.12g}") for score in scores])
+
+
 NOTATIONS = {
     "probability": (lambda old: old, lambda cells: cells, {}),
     "percent": (lambda old: old * 100, lambda cells: cells / 100, {"scale": "percent"}),
@@ -29,7 +34,7 @@ NOTATIONS = {
     "log-odds": (logit, lambda cells: cells, {}),
     "narrow": (lambda old: 5000 + old / 100, lambda cells: cells, {}),
     "one far off": (lambda old: np.r_[old[:-1] * 100, 1e12], lambda cells: cells, {}),
-    "narrow, with a code": (lambda old: np.where(old > 1e-4, 5000 + old / 100, -1).round(8), lambda cells: cells, {}),
+    "narrow, with a code": (lambda old: np.where(old > 1e-4, 5000 + old / 100, -1), lambda cells: cells, {}),
     "whole and falling": (lambda old: (850 - 500 * old).astype(int), lambda cells: -cells, {"scores_mean": "opposite"}),
 }
 
@@ -41,7 +46,7 @@ def test_a_learned_threshold_gives_its_counts_at_every_price(notation, planned, 
     written, understood, keys = NOTATIONS[notation]
     table = invented.log(len(notation), old=lambda columns, _: written(columns["old"]))
     study = counted(table, miss=4, **keys).study
-    actual, scores = column(table, "actual"), understood(column(table, "old"))
+    actual, scores = column(table, "actual"), to_12_digits(understood(column(table, "old")))
     is_scored = column(table, "date") >= study.folds.start
     for stop in study.price_map.stops:
         answers = study.evaluator.at(stop.costs)["old"]
@@ -50,6 +55,35 @@ def test_a_learned_threshold_gives_its_counts_at_every_price(notation, planned, 
         found = study.metrics("old")[key]
         assert found.low < metric(actual, scores) < found.high
         assert found.value == pytest.approx(metric(actual, scores), abs=0.003)
+
+
+CROWDED = {
+    "near 1": lambda odds: expit(8 * odds + 25),
+    "at both ends": lambda odds: expit(15 * odds + 20),
+    "near 0": lambda odds: expit(5 * odds - 40),
+    "in one spot": lambda odds: 0.2005 + odds / 20_000,
+}
+
+
+@pytest.mark.parametrize("shape", CROWDED)
+def test_scores_that_crowd_in_one_bin_give_the_advice_that_they_give_in_memory(shape):
+    table = invented.log(old=lambda columns, _: CROWDED[shape](logit(columns["new"])))
+    keys = {"miss": 2, "threshold": "tuned"}
+    own, loaded = counted(table, **keys).results, evaluate(table, actual="actual", predicted="old", **keys).results
+    assert own["decision"]["use"] == loaded["decision"]["use"] == "old"
+    found, exact = own["predictors"]["old"], loaded["predictors"]["old"]
+    assert found["cost"]["value"] == pytest.approx(exact["cost"]["value"], rel=0.03)
+    scores = to_12_digits(column(table, "old"))
+    assert found["all_rows"]["matrix"] == invented.matrix(column(table, "actual"), scores >= found["threshold"])
+    for key, metric in (("roc_auc", roc_auc_score), ("average_precision", average_precision_score)):
+        assert found["metrics"][key]["low"] < metric(column(table, "actual"), scores) < found["metrics"][key]["high"]
+        assert found["metrics"][key]["high"] - found["metrics"][key]["low"] < 0.15
+
+
+def test_a_threshold_of_1_takes_the_scores_that_round_to_1():
+    table = invented.log(old=lambda columns, random: 1 - random.choice([0, 4e-13, 2e-12, 0.5], invented.ROWS))
+    found = counted(table, threshold=1.0, scores_mean="event").results["predictors"]["old"]
+    assert found["matrix"] == invented.matrix(column(table, "actual"), column(table, "old") > 1 - 1e-12)
 
 
 def test_the_printed_threshold_and_the_listed_ones_are_exact(monkeypatch):

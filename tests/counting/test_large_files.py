@@ -144,6 +144,67 @@ def test_a_file_that_lacks_another_column_is_named(change, message, tmp_path, as
         evaluate(tmp_path, **KEYS)
 
 
+def in_german(amounts):
+    return amounts.map(lambda amount: f"{amount:,.2f}".removesuffix(".00").translate(str.maketrans(",.", ".,")))
+
+
+def whole_euros_first(parts):
+    return [part.assign(amount=in_german((part.amount * 10).round(2 * at))) for at, part in enumerate(parts)]
+
+
+def month_first_with_dots(parts):
+    parts[0] = parts[0].assign(date=parts[0].date.clip(upper="2026-01-12"))
+    return [part.assign(date=part.date.dt.strftime("%m.%d.%Y")) for part in parts]
+
+
+@pytest.mark.parametrize(
+    ("change", "key"), [(whole_euros_first, {"decimal": ","}), (month_first_with_dots, {"date_order": "month-first"})]
+)
+def test_files_that_read_differently_on_their_own_are_asked_about(change, key, tmp_path, request):
+    in_thirds(invented.log().to_pandas(), tmp_path, "csv", change)
+    loaded = evaluate(tmp_path, **KEYS)
+    request.getfixturevalue("as_too_large")
+    with pytest.raises(InputError, match=f"0.csv and 1.csv, .*`{next(iter(key))}` where the rows point both ways"):
+        evaluate(tmp_path, **KEYS)
+    assert told(evaluate(tmp_path, **KEYS, **key)) == told(loaded)
+
+
+def test_two_currencies_in_two_files_are_not_added(tmp_path, as_too_large):
+    def priced(parts):
+        return [part.assign(amount=sign + part.amount.astype(str)) for sign, part in zip("$$€", parts, strict=True)]
+
+    in_thirds(invented.log().to_pandas(), tmp_path, "csv", priced)
+    with pytest.raises(InputError, match=r"0\.csv and 2\.csv, .* mixes the currencies"):
+        evaluate(tmp_path, **KEYS)
+
+
+def test_a_file_beside_its_packed_self_is_a_copy(tmp_path, as_too_large):
+    for name in ("june.csv", "june.csv.gz"):
+        invented.log().to_pandas().to_csv(tmp_path / name, index=False)
+    with pytest.raises(InputError, match=r'"june\.csv\.gz", a copy of "june\.csv"'):
+        evaluate(tmp_path, **KEYS)
+
+
+def late_key(frame, folder):
+    parts = (frame[:12_000].drop(columns="actual"), frame[12_000:])
+    (folder / "log.jsonl").write_text(
+        "".join(p.to_json(orient="records", lines=True, date_format="iso") for p in parts)
+    )
+
+
+def under_one_title(frame, folder):
+    for name, part in (("a.csv", frame[:12_000].drop(columns="region")), ("b.csv", frame[12_000:])):
+        (folder / name).write_text("Export\n\n" + part.to_csv(index=False))
+
+
+@pytest.mark.parametrize("save", [late_key, under_one_title])
+def test_a_column_that_the_first_lines_do_not_show_is_found(save, tmp_path, request):
+    save(invented.log().to_pandas(), tmp_path)
+    loaded = evaluate(tmp_path, **KEYS)
+    request.getfixturevalue("as_too_large")
+    assert told(evaluate(tmp_path, **KEYS)) == told(loaded)
+
+
 def test_a_word_among_the_scores_can_be_ignored(tmp_path, request):
     frame = invented.log().to_pandas().astype({"new": object})
     frame.loc[20_000:20_009, "new"] = "Error"
