@@ -97,7 +97,7 @@ def stated_prices(study: Study) -> str:
     if beyond := study.names.beyond("miss"):
         stated += f", so a miss costs {study.names.price('miss', study.costs)}{beyond}"
     if steps := " or ".join(map(money, sorted(set(study.evaluator.steps) - {0}))):
-        which = "every sum of them" + ("" if study.evaluation.exact else ", but for the bills at these prices,")
+        which = "every sum of them" + ("" if study.evaluation.exact else ", but for the bills behind the advice,")
         stated += f" · to keep single amounts private, {which} is rounded to {steps}"
     if (pooled := study.cases.pooled) and any(bins.is_wide.any() for bins in pooled.bins.values()):
         stated += " · scores were counted in bins, so counts at other prices may be approximate"
@@ -192,7 +192,9 @@ def _periods(study: Study, words: Words) -> list[str]:
         role = "Choosing and scoring" if name == "validation" and folds.test is None else _PERIODS[name]
         lines.append(f"{role}: {words.cases(cases.size)}{yeses}{f' ({dates})' if dates else ''}.")
     if folds.rounds:
-        lines.append(f"{how_scored(study)} There were {counted(len(folds.rounds), 'round')} of that.")
+        lines.append(
+            f"{how_scored(study, *study.dataset.scales)} There were {counted(len(folds.rounds), 'round')} of that."
+        )
     if folds.cut_by in ("group", "chance"):
         dealt = "groups" if folds.cut_by == "group" else words.rows
         lines.append(f"The {dealt} were dealt out at random, with a fixed seed.")

@@ -21,9 +21,11 @@ def one_line(study: Study, words: Words) -> str:
     evaluation = study.evaluation
     verdicts: str = evaluation.verdict.outcome
     if in_use := evaluation.verdict_in_use:
-        verdicts = f"{in_use.outcome} against the one in use, {verdicts} against no model"
+        verdicts = f"{in_use.outcome} against the one in use, {verdicts} against using no model"
     over = ", over the whole period" if study.has_stopped_paying else ""
-    return f"{advice(study, words)} Verdict at 95%{over}: {verdicts}."
+    # The advice may be to keep or take another predictor than the one that the verdict is on.
+    whose = f" on {study.names.who(study.chosen)}" if len(evaluation.predictors) > 1 else ""
+    return f"{advice(study, words)} Verdict at 95%{whose}{over}: {verdicts}."
 
 
 def advice(study: Study, words: Words) -> str:

@@ -34,8 +34,14 @@ def check(study: Study) -> list[Finding]:
 def _as_it_runs(study: Scored) -> list[Finding]:
     findings = []
     if (lately := study.lately) and lately.has_stopped_paying and study.dataset.config.require.pays_lately:
-        found = lately.recent.against_no_skill
-        detail = f"{found.predictor} has stopped paying since {lately.start}; against {found.against}, {_gap(found)}"
+        before = study.dated.on(~lately.is_recent, lately.predictor)
+        earlier, now = (
+            study.words.money(each.against_no_skill.saving.number / each.cases.size) for each in (before, lately.recent)
+        )
+        detail = (
+            f"{lately.predictor} has stopped paying since {lately.start}: "
+            f"its saving over using no model fell from {earlier} to {now} a {study.words.row}"
+        )
         findings.append(Finding("pays_lately", False, detail))
     if limit := study.limit_kept:
         did = limit_value(limit.name, limit.reached, study.words, study.cases.size)

@@ -25,7 +25,7 @@ from generator.evaluation.analyses.thresholds import Thresholds, full_sweep, sho
 from generator.evaluation.analyses.yes_share import YesShare, yes_share
 from generator.evaluation.class_metrics import class_metrics
 from generator.evaluation.costs import Costs
-from generator.evaluation.evaluation import Evaluation
+from generator.evaluation.evaluation import Evaluation, retuned
 from generator.evaluation.evaluator import Evaluator
 from generator.evaluation.losses import Losses
 from generator.evaluation.metrics import METRICS, metric
@@ -264,7 +264,9 @@ class Scored(Study):
         if (limit := self.settings.limit) is None:
             return None
         name = self.evaluation.shown
-        free = self.replanned(name, replace(self.settings, limit=None))[name]
+        # Without the limit, the advice for a predictor that runs at a fixed threshold would be to retune it.
+        unbound = retuned(name) if retuned(name) in self.dataset.scales else name
+        free = self.replanned(unbound, replace(self.settings, limit=None))[unbound]
         return limit_kept(limit, self.evaluation, name, free)
 
     def is_retuned(self, name: str) -> bool:
@@ -297,7 +299,7 @@ class Scored(Study):
 
     @property
     def is_worsening(self) -> bool:
-        return self.has_stopped_paying or (self.over_time is not None and self.over_time.drift.above_zero)
+        return self.has_stopped_paying or (self.over_time is not None and self.over_time.trend == "rising")
 
     @cached_property
     def price_map(self) -> PriceMap | None:

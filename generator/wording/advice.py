@@ -1,7 +1,7 @@
 """The sentences of a decision."""
 
 from generator.evaluation.evaluation import Evaluation
-from generator.wording.formats import named
+from generator.wording.formats import counted, named
 from generator.wording.names import Names
 
 
@@ -16,6 +16,8 @@ def course(names: Names, evaluation: Evaluation, name: str) -> str:
         verb = {None: "follow", name: "keep"}.get(evaluation.in_use, "switch to")
         return f"{verb} {names.who(name)}"
     if name == "same_as_last":
+        if (horizon := getattr(names.dataset.config, "horizon", 1)) > 1:
+            return f"expect no change over {counted(horizon, words.period)}"
         return f"expect each {words.period} to be like the last"
     if names.dataset.classes:
         return names.who(name).replace("always saying", "always say", 1)

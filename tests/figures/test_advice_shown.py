@@ -99,7 +99,7 @@ def test_the_scope_of_a_test_period_starts_on_its_first_day():
 
 def test_a_fixed_threshold_is_scored_on_every_row():
     study = report(test_from=None).study
-    assert (numbers(scope(study)), how_scored(study)) == ([len(LOG)], "")
+    assert (numbers(scope(study)), how_scored(study, study.chosen)) == ([len(LOG)], "")
 
 
 def test_a_log_walked_forward_counts_the_rows_from_the_day_that_it_names():
@@ -108,7 +108,7 @@ def test_a_log_walked_forward_counts_the_rows_from_the_day_that_it_names():
     assert (
         numbers(scope(study))[0] == (pd.to_datetime(LOG.date) >= first).sum() == pytest.approx(0.8 * len(LOG), abs=10)
     )
-    assert "earlier" in how_scored(study)
+    assert "earlier" in how_scored(study, study.chosen)
 
 
 @pytest.mark.parametrize(("copies", "scored", "how"), [(1, 1500, "other"), (8, 6000, "no part")])
@@ -116,4 +116,4 @@ def test_without_dates_a_short_log_is_scored_whole_and_a_long_one_by_half(copies
     log = pd.concat([LOG[["actual", "new"]]] * copies)
     study = report_on(log, time=None, test_from=None, threshold="tuned").study
     assert numbers(scope(study)) == [scored]
-    assert how in how_scored(study)
+    assert how in how_scored(study, study.chosen)

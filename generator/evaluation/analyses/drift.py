@@ -1,6 +1,6 @@
 """The bill over time."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ class Timeline(NamedTuple):
     spans: list[tuple[np.datetime64, np.datetime64]]
     parts: list[PartBill]
     drift: Estimate
+    trend: Literal["rising", "falling", "steady", "unclear"]
 
 
 class Periods(NamedTuple):
@@ -37,7 +38,11 @@ def over_time(losses: Losses, found: Periods | None) -> Timeline | None:
     count = len(found.spans)
     split = Split(losses, losses.by_part(found.codes, count + 1))
     parts = [split.bill(index, str(first)) for index, (first, _) in enumerate(found.spans)]
-    return Timeline(found.unit, found.spans, parts, split.excess(list(range(count // 2, count))))
+    drift = split.excess(later := list(range(count // 2, count)))
+    if not (drift.above_zero or drift.below_zero):
+        return Timeline(found.unit, found.spans, parts, drift, "unclear")
+    direction: Literal["rising", "falling"] = "rising" if drift.above_zero else "falling"
+    return Timeline(found.unit, found.spans, parts, drift, direction if split.differs_much(later) else "steady")
 
 
 def periods(cases: Cases, finest: str = "day") -> Periods | None:

@@ -14,6 +14,8 @@ from generator.evaluation.uncertainty.tally import Tally
 # A part with fewer cases would give away single rows.
 FEWEST_CASES = 5
 _LARGEST_SHOWN, _SUSPECTS = 10, 5
+# On millions of rows nearly every gap is clear. One under this share of the others' cost per case is no finding.
+_LEAST_GAP = 0.05
 
 
 class PartBill(NamedTuple):
@@ -47,7 +49,8 @@ class Split:
             undefined=Why.NO_BILL,
         )
         tails = (TAIL, TAIL / looked_at) if looked_at else ()
-        stands_out = bool(tails) and all(ranges.has_sign(pair, self._gap, 1, tail) for tail in tails)
+        is_worth_testing = bool(tails) and self._is_material(pair)
+        stands_out = is_worth_testing and all(ranges.has_sign(pair, self._gap, 1, tail) for tail in tails)
         return Part(*self._bill(pair, name), share, stands_out)
 
     def bill(self, index: int, name: str) -> PartBill:
@@ -61,6 +64,17 @@ class Split:
     def excess(self, indices: list[int]) -> Estimate:
         """How much more a case costs in these parts than in the others."""
         return ranges.estimate(self._against_rest(indices), self._gap)
+
+    def differs_much(self, indices: list[int]) -> bool:
+        return self._is_material(self._against_rest(indices))
+
+    def _is_material(self, pair: Tally) -> bool:
+        prices, size = self.losses.prices, len(self.losses.prices)
+        (own, rest), (own_cases, other_cases) = (
+            pair.amounts.reshape(2, size) @ prices,
+            pair.counts.reshape(2, size).sum(1),
+        )
+        return bool(abs(own * other_cases - rest * own_cases) > _LEAST_GAP * abs(rest * own_cases))
 
     def is_clearly_lower(self, indices: list[int], tail: float) -> bool:
         return ranges.has_sign(self._against_rest(indices), self._gap, -1, tail)

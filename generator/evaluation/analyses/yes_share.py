@@ -11,7 +11,7 @@ from generator.evaluation.uncertainty import ranges
 from generator.evaluation.uncertainty.estimate import Estimate
 from generator.evaluation.uncertainty.tally import Tally
 
-_SHARES = (0.01, 0.05, 0.2, 0.5, 0.8)
+SHARES = (0.01, 0.05, 0.2, 0.5, 0.8)
 _VERY_RARE = 0.001
 
 
@@ -52,7 +52,7 @@ def yes_share(evaluation: Evaluation) -> YesShare | None:
     # Each rule's bill if every case were a no, and if every case were a yes. A tie goes to the one that asks for less.
     ends = {name: evaluation[name].bills(evaluation.costs).sum(axis=1) / sizes * cases.size for name in names}
     own = cases.yeses / cases.size
-    shares = [_VERY_RARE, *_SHARES] if own < _SHARES[1] else _SHARES
+    shares = [_VERY_RARE, *SHARES] if own < SHARES[1] else SHARES
     tallies = {name: evaluation.best.saving_tally(evaluation[name], evaluation.costs) for name in rivals}
     stops = []
     for share in sorted([own, *(each for each in shares if abs(each - own) > own / 20)]):

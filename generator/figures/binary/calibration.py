@@ -28,7 +28,7 @@ def calibration(study: Scored, words: Words) -> Figure | Missing | None:
             lines.append(Line([(part.stated, seen.low), (part.stated, seen.high)], "right"))
         counts = f"{number(part.yeses)} of {number(part.cases)}"
         dots.append(Dot(part.stated, seen.number, "bill", f"said {percent(part.stated)}: {counts}"))
-        span = "" if part.low == part.high else f"{percent(part.low)} to {percent(part.high)}"
+        span = "" if part.low == part.high else f"{percent(part.low, size)} to {percent(part.high, size)}"
         rows.append([Cell(percent(part.stated, size), span), counts, metric_cell(seen, True, part.cases)])
     brier = study.score_metrics(name)["brier"]
     places = 3 if brier.number >= 0.02 else 5
@@ -79,7 +79,8 @@ def _face_value(parts: Calibration, study: Scored, words: Words) -> str:
         return f"Their cost at face value needs a price on every row. The chosen rule costs {bill}."
     cost = f"Taking the probabilities at face value, and acting where they break even, costs {words.money(trusting)}"
     if trusting <= best:
-        return f"{cost}. No single threshold would have done better, even with hindsight."
+        tried = "at the edge of a bin " if study.ranking.bins and study.ranking.bins.is_wide.any() else ""
+        return f"{cost}. No single threshold {tried}would have done better, even with hindsight."
     return (
         f"{cost}: {words.money(trusting - best)} more than the best threshold with hindsight, "
         "which always gains a little by luck."

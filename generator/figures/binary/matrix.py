@@ -34,7 +34,7 @@ def matrix(study: Scored, words: Words, evaluation: Evaluation | None = None) ->
         whole = perfect + sum(bills)
         what = "net gain" if whole < 0 else "whole bill"
         cost += f" {_even_perfect(words, perfect)}, so the {what} is {words.money(abs(whole))}."
-    return Figure("matrix", title, [*body, *_how_scored(study)], cost)
+    return Figure("matrix", title, [*body, *_how_scored(study, evaluation)], cost)
 
 
 def _even_perfect(words: Words, perfect: float) -> str:
@@ -59,7 +59,7 @@ def matrix_with_blanks(study: Scored, evaluation: Evaluation) -> Figure:
     cost = f"{sentence(whose)} misses cost ⟦$missed⟧ and {whose} false alarms ⟦$false⟧: ⟦$bill⟧ in all."
     if (perfect := study.perfect_bill) is not None:
         cost += f" {_even_perfect(words, perfect)}."
-    body: list[Block] = [blank, *_how_scored(study)]
+    body: list[Block] = [blank, *_how_scored(study, evaluation)]
     if evaluation[evaluation.shown].rule.kind != "answers":
         body.append(Text("⟦rule_note⟧", "note"))
     return Figure("matrix", f"{title}, with ⟦fp⟧ {fp.words}", body, cost)
@@ -69,8 +69,8 @@ def _subject(study: Scored, evaluation: Evaluation) -> str:
     return "You" if study.words.is_personal else sentence(study.names.who(evaluation.shown))
 
 
-def _how_scored(study: Scored) -> list[Text]:
-    return [Text(how, "note")] if (how := how_scored(study)) else []
+def _how_scored(study: Scored, evaluation: Evaluation) -> list[Text]:
+    return [Text(how, "note")] if (how := how_scored(study, evaluation.shown)) else []
 
 
 def all_rows(study: Scored, words: Words) -> Figure | None:

@@ -24,8 +24,9 @@ def limit(study: Scored, words: Words) -> Figure | None:
     text = f"{sentence(who(name))} {reached(found.reached)}."
     if out := [who(each) for each in evaluation.everyone if each in evaluation.ruled_out and each != name]:
         text += f" {sentence(joined(out))} would break the limit, and so {'are' if out[1:] else 'is'} no rival."
-    cost = f"The limit costs nothing here: without it, the bill would be the same {words.money(evaluation.bill(name))}."
-    if name in evaluation.ruled_out:
+    cost = f"The limit costs nothing here: without it, its bill would be the same {words.money(evaluation.bill(name))}."
+    is_fixed = not found.costs and evaluation[name].rule.method in ("fixed", "answers")
+    if name in evaluation.ruled_out or is_fixed:
         cost = f"Its rule is fixed, so the limit could not move it. Its bill is {words.money(evaluation.bill(name))}."
     elif found.costs:
         change = f"adds {words.money.ranged(found.extra_bill)} to" if found.costs > 0 else ""

@@ -9,6 +9,9 @@ from generator.wording.advice import course
 from generator.wording.formats import percent, sentence
 from generator.wording.words import Words
 
+# A change of advice that saves a smaller share of the bill is no finding.
+_WORTH_SAYING = 0.01
+
 
 def flip(study: Scored, words: Words) -> Figure | None:
     """Only where the advice changes within half or double the stated price."""
@@ -19,7 +22,7 @@ def flip(study: Scored, words: Words) -> Figure | None:
     for how, (factor, name) in others.items():
         there = study.evaluator.at(study.costs.with_miss(study.costs.miss * factor))
         # A change that no bill bears out rests on mistakes that have not happened, and is no finding.
-        if there.bill(name) >= there.bill(use):
+        if there.bill(name) >= there.bill(use) - _WORTH_SAYING * abs(there.bill(use)):
             continue
         changes.append(how)
         price = study.names.price("miss", there.costs) + study.names.beyond("miss")

@@ -152,4 +152,5 @@ def _stability(study: Scored, words: Words, sweep: Thresholds) -> str:
         return "How stable the cheapest threshold is cannot be said until there are at least two of each outcome."
     low, high = (_label(study, end) for end in sweep.redrawn)
     where = f"at {low}" if low == high else f"between {low} and {high}"
-    return f"How stable is it? In 19 of 20 random redraws of these {words.rows}, the cheapest threshold falls {where}."
+    redraws = f"In 19 of 20 random redraws of these {words.rows}"
+    return f"How stable is it? {redraws}, the cheapest threshold on the chart falls {where}."

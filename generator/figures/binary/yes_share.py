@@ -1,6 +1,6 @@
 """What the bill would be where yes is rarer or commoner than it is here."""
 
-from generator.evaluation.analyses.yes_share import AtShare, Stretch
+from generator.evaluation.analyses.yes_share import SHARES, AtShare, Stretch
 from generator.figures.figure import Cell, Figure, Row, Table, Text
 from generator.pipeline.study import Scored
 from generator.wording.formats import joined, percent, sentence
@@ -31,11 +31,16 @@ def yes_share(study: Scored, words: Words) -> Figure | None:
 
 
 def _when(stretch: Stretch, words: Words) -> str:
-    low, high = percent(stretch.low), percent(stretch.high)
+    low, high = _edge(stretch.low), _edge(stretch.high)
     if (stretch.low, stretch.high) == (0, 1):
         return f"however many {words.rows} are {words.yes}"
     span = f"over {low}" if stretch.high == 1 else f"{low} to {high}"
     return f"when {span if stretch.low else f'under {high}'} of {words.rows} are {words.yes}"
+
+
+def _edge(share: float) -> str:
+    """Rounded to a share that the table lists, it might contradict that row."""
+    return percent(share, 1000) if percent(share) in map(percent, SHARES) and share not in SHARES else percent(share)
 
 
 def _row(study: Scored, words: Words, stop: AtShare, is_own: bool) -> Row:

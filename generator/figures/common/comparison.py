@@ -32,6 +32,10 @@ def comparison(study: Scored, words: Words) -> Figure:
             where = (
                 f"before any was scored, and takes at each step the model with the best record on earlier {words.rows}"
             )
+        elif study.folds.rounds:
+            where = (
+                f"on these same {words.rows}, so the same picking must also win on {words.rows} that it has not seen"
+            )
         elif study.folds.is_held_out:
             where = f"on the {words.rows} set aside for choosing, not on these"
         body.append(Text(f"{sentence(who(chosen))} carries the verdict. It was picked {where}.", "note"))

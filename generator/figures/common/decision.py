@@ -103,6 +103,11 @@ def cautions(study: Scored, evaluation: Evaluation) -> list[Text]:
         lines.append(f"{sentence(who(cheapest))} cost less here, but {hidden}.")
     elif evaluation.cases.size < FEW_CASES and not evaluation.is_settled:
         lines.append(f"With only {words.cases(evaluation.cases.size)}, there are too few to be sure.")
+    passed_over = min(evaluation.challengers, key=evaluation.bill) if evaluation.advises_chosen_only else found.use
+    if passed_over not in evaluation.allowances and evaluation.bill(passed_over) < evaluation.bill(found.use):
+        lines.append(
+            f"{sentence(who(passed_over))} cost less, but picking it now would be hindsight: it is not weighed."
+        )
     if (other := compared(evaluation)[1]) in evaluation.ruled_out:
         lines.append(f"{sentence(who(other))} breaks the limit.")
     if (in_use := evaluation.in_use) and study.is_retuned(in_use):

@@ -22,16 +22,14 @@ def cost_over_time(study: Scored, words: Words) -> Figure | Missing:
         each = Cell(words.money(part.per_case.number), "" if is_series else words.money.span(part.per_case))
         rows.append([label, number(part.cases), words.money(part.bill), each])
     table = Folded("The numbers", [Table(["Period", sentence(words.rows), "Bill", f"Per {words.row}"], rows)])
-    trend = "shows no clear drift"
-    if timeline.drift.above_zero or timeline.drift.below_zero:
-        trend = "is rising" if timeline.drift.above_zero else "is falling"
+    trend = {"unclear": "shows no clear drift", "steady": "hardly changes"}.get(timeline.trend, f"is {timeline.trend}")
     chart = _chart(timeline, labels, words, is_series)
     return Figure(
         "over-time",
         f"The cost {trend} over time",
         [chart, table],
         _cost(timeline, labels, words),
-        stands_out=timeline.drift.above_zero,
+        stands_out=timeline.trend == "rising",
     )
 
 

@@ -16,15 +16,16 @@ def scope(study: Scored) -> str:
     return f"On all {cases}" if study.cases.size > 2 else f"On {cases}"
 
 
-def how_scored(study: Scored) -> str:
-    """What kept the scored cases from flattering the predictor, if anything had to."""
-    folds, words = study.folds, study.words
+def how_scored(study: Scored, *predictors: str) -> str:
+    """What kept the scored cases from flattering these predictors, if anything had to."""
+    folds, words, evaluator = study.folds, study.words, study.evaluator
+    picks = any(policies[name].picks for policies in (evaluator.policies, *evaluator.by_round) for name in predictors)
+    if not (picks or study.dataset.models):
+        return ""
     learned = "model and threshold" if study.dataset.models else "threshold"
     if folds.rounds:
         others = "earlier" if folds.cut_by == "time" else "other"
         return f"Each {words.row} was scored by a {learned} chosen on {others} {words.rows} alone."
-    if folds.is_held_out and (study.dataset.models or study.evaluator.policies[study.chosen].picks):
+    if folds.is_held_out:
         return f"These {words.rows} had no part in choosing the {learned}."
-    if study.evaluator.policies[study.chosen].picks:
-        return f"These {words.rows} also chose the threshold, so the counts flatter it."
-    return ""
+    return f"These {words.rows} also chose the threshold, so the counts flatter it." if picks else ""

@@ -53,7 +53,8 @@ def slice_figure(study: Scored, words: Words, figure_id: str, column: str, found
     )
     note = (
         "Some part always looks worst. "
-        f"One is called out only if its lead survives allowing for the {number(found.looked_at)} that were looked at."
+        "One is called out only if it is over 5% dearer, "
+        f"and that lead survives allowing for the {number(found.looked_at)} that were looked at."
     )
     table = Table(
         [sentence(column), f"Cost per {words.row}", "Share of the bill", f"Share of {words.rows}"], rows, "bars", marked

@@ -14,7 +14,11 @@ from generator.wording.words import Words
 def verdict(study: Scored, words: Words, evaluation: Evaluation | None = None) -> Figure:
     evaluation = evaluation or study.evaluation
     found = evaluation.verdict
-    story = [_story(study, words, evaluation), how_scored(study), *_doubts(study, words, evaluation, found)]
+    story = [
+        _story(study, words, evaluation),
+        how_scored(study, found.predictor),
+        *_doubts(study, words, evaluation, found),
+    ]
     body: list[Block] = [Text(" ".join(filter(None, story))), _bills(study, evaluation, found)]
     return Figure("verdict", finding(study, found), body, _cost(study, words, evaluation), found.outcome)
 
