@@ -90,9 +90,10 @@ def survives(mutation, root):
 
 
 def copy_project(root):
-    for folder in ("generator", "templates", "tests", "benchmarks", "data"):
+    for folder in ("generator", "templates", "tests", "benchmarks", "data", "content"):
         shutil.copytree(ROOT / folder, root / folder, ignore=shutil.ignore_patterns("__pycache__"))
-    shutil.copy(ROOT / "pyproject.toml", root)
+    for file in ("pyproject.toml", "digest.toml"):
+        shutil.copy(ROOT / file, root)
 
 
 def main(seed=0, how_many=40):

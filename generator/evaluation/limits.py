@@ -181,7 +181,8 @@ class Limited:
         return rule if is_fit or math.isinf(score) else Rule("threshold", score, "limited")
 
     def safe_among(self, thresholds: tuple[float, ...]) -> tuple[float, ...]:
-        return tuple(np.array(thresholds)[self._is_safe(np.array(thresholds))].tolist())
+        # One below every score gives the answers of the lowest score.
+        return tuple(np.array(thresholds)[self._is_safe(np.maximum(thresholds, self.ranking.extent[0]))].tolist())
 
     def _is_safe(self, thresholds: Floats) -> Flags:
         return np.asarray(np.any([(low <= thresholds) & (thresholds <= high) for low, high in self.safe], axis=0))

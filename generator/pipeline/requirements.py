@@ -9,6 +9,7 @@ from generator.errors import listed, setting
 from generator.evaluation.verdict import Verdict
 from generator.pipeline.study import Scored, Study
 from generator.wording.limits import limit_value
+from generator.wording.reasons import reason
 
 
 @dataclass(frozen=True)
@@ -81,5 +82,5 @@ def _described(verdict: Verdict) -> str:
 def _gap(verdict: Verdict) -> str:
     saving = verdict.saving
     gap = saving if saving.number >= 0 else saving.negated()
-    span = f"no range: {gap.why}" if gap.low is None else f"95% range {gap.low:,.2f} to {gap.high:,.2f}"
+    span = f"no range: {reason(gap)}" if gap.low is None else f"95% range {gap.low:,.2f} to {gap.high:,.2f}"
     return f"it costs {gap.number:,.2f} {'less' if saving.number >= 0 else 'more'} ({span})"

@@ -41,8 +41,10 @@ def _apart_from_chances(settings: RuleSettings, scales: dict[str, Scale]) -> Rul
         return settings
     if isinstance(given := settings.threshold, float) and not 0 <= given <= 1:
         settings = replace(settings, threshold=None, own=dict.fromkeys(scores, given))
-    are_chances = all(0 <= each <= 1 for each in settings.candidates)
-    return settings if are_chances else replace(settings, own_candidates=dict.fromkeys(chances, ()))
+    if all(0 <= each <= 1 for each in settings.candidates):
+        return settings
+    within = tuple(each for each in settings.candidates if 0 < each < 1)
+    return replace(settings, own_candidates=dict.fromkeys(chances, within))
 
 
 def _turned_under_below(settings: RuleSettings, dataset: Dataset) -> RuleSettings:

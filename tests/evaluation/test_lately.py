@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from helpers import text_of, write
 from seen import assert_column, assert_says, on_page, tables
@@ -87,3 +88,34 @@ def test_what_large_amounts_save_by_themselves_does_not_hide_a_broken_month():
     lately = evaluate(log, miss="amount", threshold="break-even").study.lately
     assert lately.has_stopped_paying
     assert lately.recent.against_no_skill.against == "amount_alone"
+
+
+def a_year(seed, rows, odds):
+    random = np.random.default_rng(seed)
+    chance = 1 / (1 + np.exp(-random.normal(odds, 1.5, rows)))
+    dates = np.datetime64("2026-01-01") + np.sort(random.integers(0, 365, rows))
+    return pd.DataFrame({"date": dates, "actual": random.random(rows) < chance, "predicted": chance >= 0.5})
+
+
+def test_a_quiet_month_is_not_held_against_a_predictor_that_makes_no_mistake():
+    log = a_year(0, 3_000, -1)
+    log["predicted"] = log["actual"] = log.actual & (log.date < "2026-12-01")
+    assert not evaluate(log, miss=10).study.has_stopped_paying
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_small_saving_that_turns_into_a_large_loss_is_dated_to_its_month(seed):
+    log = a_year(seed, 3_000, -2)
+    log["predicted"] |= log.date >= "2026-12-01"
+    lately = evaluate(log).results["lately"]
+    assert (lately["has_stopped_paying"], lately["from"]) == (True, "2026-12-01")
+
+
+def test_the_earlier_saving_names_its_rival_where_that_is_another():
+    log = a_year(0, 6_000, -2)
+    is_late = log.date >= "2026-12-02"
+    log.loc[is_late, "actual"], log.loc[is_late, "predicted"] = np.arange(is_late.sum()) % 4 > 0, False
+    cost, before = on_page("lately", evaluate(log, recent=30)).cost, log[~is_late]
+    saved = before.actual.sum() - (before.actual != before.predicted).sum()
+    assert cost.startswith("Against always saying yes")
+    assert f"it saved {saved} against always saying no" in cost

@@ -83,3 +83,30 @@ def test_check_says_from_what_to_what_the_saving_fell():
     )
     said = finding.detail.partition("fell from ")[2].replace("−", "-").split()
     assert (float(said[0]), float(said[2])) == pytest.approx((earlier, now), abs=0.006)
+
+
+def test_a_table_of_thresholds_names_its_predictor_where_the_advice_is_another():
+    page = evaluate(two_models(), **BOTH, against="new", threshold={"new": 0.11}, thresholds=[0.1, 0.3, 0.5]).html
+    assert "keep “new”" in text_of(page, "decision")
+    assert "For “old”: of these 3 thresholds" in text_of(page, "thresholds")
+
+
+def test_a_listed_threshold_below_every_score_can_keep_a_limit_on_precision():
+    log = two_models().assign(new=lambda log: log.new.clip(lower=0.06))
+    keys = {"actual": "actual", "predicted": "new", "miss": 50, "limit": {"min_precision": 0.1}}
+    found = evaluate(log, **keys, thresholds=[0.05, 0.5, 0.9]).results
+    assert log.actual.mean() > 0.2
+    assert (found["predictors"]["new"]["threshold"], found["limit"]["costs"]) == (0.05, 0)
+
+
+def test_listed_chances_bind_a_probability_beside_a_score():
+    log = two_models().assign(old=lambda log: 300 + 500 * log.old)
+    found = evaluate(log, **BOTH, thresholds=[0, 0.5, 0.9, 400]).results["predictors"]
+    assert (found["new"]["threshold"], found["old"]["threshold"] in (0.9, 400)) == (0.5, True)
+
+
+def test_check_says_in_words_why_there_is_no_range():
+    log = two_models(200).assign(shop=np.arange(200) % 2)
+    keys = {"actual": "actual", "predicted": "new", "group": "shop", "require": {"beats_baseline": True}}
+    (finding,) = check(evaluate(log, **keys, threshold=0.5).study)
+    assert "no range: a range needs at least 4 independent groups" in finding.detail

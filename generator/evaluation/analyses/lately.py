@@ -59,15 +59,19 @@ def _first_part_without_saving(evaluation: Evaluation, name: str, parts: Codes, 
     splits = [Split(savings, savings.by_part(parts, count + 1)) for savings in rivals]
     sizes = splits[0].tally.counts.reshape(count + 1, -1).sum(axis=1)
     saved = np.array([split.tally.amounts.reshape(count + 1, -1) @ split.losses.prices for split in splits])
+    own = evaluation[name].losses(evaluation.costs, tallier)
+    bills = own.by_part(parts, count + 1).amounts.reshape(count + 1, -1) @ own.prices
     suspects = []
     for first in range(1, count + 1):
         earlier, later = sizes[:first].sum(), sizes[first:].sum()
         if min(earlier, later) < FEWEST_CASES:
             continue
         before, since = saved[:, :first].sum(axis=1).min() / earlier, saved[:, first:].sum(axis=1)
-        if before > 0 and since.min() / later < _NEXT_TO_NOTHING * before:
-            # The likeliest start takes in every period that is nearer to saving nothing than to the earlier saving.
-            suspects.append((before / 2 * later - since.min(), first, int(since.argmin())))
+        # Where yes has become rare there is little to save, and a predictor that saves most of it is not at fault.
+        saves_most = since.min() >= bills[first:].sum()
+        if before > 0 and since.min() / later < _NEXT_TO_NOTHING * before and not saves_most:
+            # The likeliest start is the one at which a single step fits the savings best, by least squares.
+            suspects.append((earlier * later * (before - since.min() / later) ** 2, first, int(since.argmin())))
     if not suspects:
         return None
     _, first, rival = max(suspects)

@@ -70,6 +70,8 @@ def cost_by_threshold(study: Scored, words: Words) -> Figure | Missing:
         label, bill = _label(study, other.threshold), words.money(other.bill)
         line += f" With the prices the other way round, {label} is cheapest, at {bill}."
         title = f"Of these {len(sweep.listed)} thresholds, {_label(study, cheapest.threshold)} is cheapest"
+    if study.evaluation.shown != name:
+        title = f"For {study.names.who(name)}: {lowered(title)}"
     # An author who lists thresholds wants them seen.
     return Figure("thresholds", title, body, line, stands_out=bool(study.settings.candidates_of(study.chosen)))
 

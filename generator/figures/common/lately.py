@@ -52,8 +52,10 @@ def _figure(study: Scored, words: Words) -> Figure:
     if study.has_stopped_paying:
         body: list[Block] = [Text(for_now(study), "advice"), how_sure(recent), table]
         earlier = study.dated.on(~study.lately.is_recent, name)
-        saved = words.money(earlier.against_no_skill.saving.number)
-        cost += f" On the {words.cases(earlier.cases.size)} before, it saved {saved}."
+        then = earlier.against_no_skill
+        saved = words.money(then.saving.number) if then.saving.number > 0 else "less than the rounding shows"
+        over = "" if then.against == rival else f" against {who(then.against)}, the cheapest rule with no model then"
+        cost += f" On the {words.cases(earlier.cases.size)} before, it saved {saved}{over}."
         return Figure("lately", alarm(study), body, cost, "warning")
     how = {"better": "has paid", "worse": "has cost more than no model", "unclear": "has not clearly paid or failed"}
     return Figure("lately", f"{sentence(since(study))}, {who(name)} {how[recent.verdict.outcome]}", [table], cost)

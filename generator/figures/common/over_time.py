@@ -23,10 +23,14 @@ def cost_over_time(study: Scored, words: Words) -> Figure | Missing:
         rows.append([label, number(part.cases), words.money(part.bill), each])
     table = Folded("The numbers", [Table(["Period", sentence(words.rows), "Bill", f"Per {words.row}"], rows)])
     trend = {"unclear": "shows no clear drift", "steady": "hardly changes"}.get(timeline.trend, f"is {timeline.trend}")
+    is_fall_over = timeline.trend == "falling" and study.has_stopped_paying
     chart = _chart(timeline, labels, words, is_series)
     return Figure(
         "over-time",
-        f"The cost {trend} over time",
+        # Two halves can hide a bad last stretch.
+        "The later half cost less than the earlier, though the saving has stopped lately"
+        if is_fall_over
+        else f"The cost {trend} over time",
         [chart, table],
         _cost(timeline, labels, words),
         stands_out=timeline.trend == "rising",

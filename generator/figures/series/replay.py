@@ -62,7 +62,9 @@ def _decades(study: SeriesStudy, words: Words) -> Figure | None:
     ahead = sum(_sign(saving) > 0 for saving in savings.values())
     last = "the last " if len(found) < len(every) else ""
     share = {0: "none", len(found): "each"}.get(ahead, number(ahead))
-    title = f"The model was ahead in {share} of {last}{len(found)} decades"
+    # The advice may be to keep another model.
+    subject = "The model" if study.evaluation.shown == own else sentence(study.names.who(own))
+    title = f"{subject} was ahead in {share} of {last}{len(found)} decades"
     best, latest = max(savings, key=savings.__getitem__), list(savings)[-1]
 
     def did(span: str) -> str:
