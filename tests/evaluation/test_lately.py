@@ -119,3 +119,11 @@ def test_the_earlier_saving_names_its_rival_where_that_is_another():
     saved = before.actual.sum() - (before.actual != before.predicted).sum()
     assert cost.startswith("Against always saying yes")
     assert f"it saved {saved} against always saying no" in cost
+
+
+def test_the_drop_is_tested_against_the_rule_that_is_now_cheapest():
+    """Against always saying no, the saving even grows."""
+    log = a_year(0, 6_000, -2)
+    is_late = log.date >= "2026-12-01"
+    log.loc[is_late, "actual"], log.loc[is_late, "predicted"] = np.arange(is_late.sum()) % 4 > 0, True
+    assert evaluate(log).study.has_stopped_paying
