@@ -202,6 +202,6 @@ _ENGINES = {
 
 def of_engine(native: Any, name: str) -> Frame:
     lazy = nw.from_native(native)
-    engine, headers = _ENGINES[lazy.implementation], lazy.columns
+    engine, headers = _ENGINES[lazy.implementation], lazy.collect_schema().names()
     renamed = engine.renamed(native, [f"c{place}" for place in range(len(headers))])
     return Frame(name, [header.strip() for header in headers], nw.from_native(renamed), engine, Ledger())

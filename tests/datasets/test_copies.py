@@ -9,8 +9,8 @@ from helpers import FAULTS, text_of
 
 from benchmarks.copies import SHAPES, WAYS, copied_noise
 from generator import evaluate
+from generator.datasets import training
 from generator.datasets.copies import find_copies
-from generator.datasets.training import Trainer
 
 
 def table(data, **keys):
@@ -20,18 +20,16 @@ def table(data, **keys):
 @pytest.fixture
 def fits(monkeypatch):
     """For every fit, outer or inner: the rows that it was trained on, and those that it then scored."""
-    found, fit, scored = [], Trainer._fit, Trainer._scored
+    found, scored_by, scores_of = [], {}, training.scores_of
 
-    def watched_fit(self, cases):
-        found.append((list(cases.origin), []))
-        return fit(self, cases)
+    def watched(asked):
+        for each in asked:
+            if each.fit not in scored_by:
+                found.append((list(each.fit.rows), scored_by.setdefault(each.fit, [])))
+            scored_by[each.fit].extend(each.rows)
+        return scores_of(asked)
 
-    def watched_scored(self, fitted, cases):
-        found[-1][1].extend(cases.origin)
-        return scored(self, fitted, cases)
-
-    monkeypatch.setattr(Trainer, "_fit", watched_fit)
-    monkeypatch.setattr(Trainer, "_scored", watched_scored)
+    monkeypatch.setattr(training, "scores_of", watched)
     return found
 
 
