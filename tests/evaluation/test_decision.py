@@ -123,3 +123,11 @@ def test_one_class_alone_costs_nothing():
     results = evaluate(list("aaa"), list("aaa"), kind="classes").results
     assert (results["decision"]["chance"], results["decision"]["regret"]) == (1, 0)
     assert results["verdict"]["saving"]["value"] == 0
+
+
+def test_among_classes_an_unseen_case_may_be_the_one_on_which_two_rules_differ_most():
+    pairs = [{"actual": "c", "said": "a", "price": 50}]
+    study = evaluate(list("abc" * 9), list("abc" * 9), kind="classes", cost={"pairs": pairs}).study
+    own, constant, prices = study.evaluation.best, study.evaluation["always"], study.costs.matrix
+    gaps = [prices[true, said] - prices[true, constant.rule.answer] for true in range(3) for said in range(3)]
+    assert own._most_dearer_than(constant, study.costs) == max(gaps) == 49

@@ -7,6 +7,8 @@ from helpers import text_of
 from scipy.special import expit
 
 from generator import evaluate
+from generator.evaluation.analyses.replay import Record
+from generator.figures.series.replay import _spells
 from generator.figures.summary import one_line
 from generator.pipeline.requirements import check
 
@@ -110,3 +112,8 @@ def test_check_says_in_words_why_there_is_no_range():
     keys = {"actual": "actual", "predicted": "new", "group": "shop", "require": {"beats_baseline": True}}
     (finding,) = check(evaluate(log, **keys, threshold=0.5).study)
     assert "no range: a range needs at least 4 independent groups" in finding.detail
+
+
+def test_the_changes_of_model_are_one_fewer_than_its_spells():
+    record = Record([*map(str, range(2000, 2007))], {}, "a", list("aababba"), [])
+    assert _spells(record) == "“a” from 2006, after changing model 4 times"
