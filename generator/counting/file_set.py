@@ -81,7 +81,7 @@ class FileSet:
     def _equal(self, places: list[int], first_bytes: int | None) -> list[list[int]]:
         """The sets of two or more files that are equal in their first bytes, or in all."""
         by_digest = defaultdict(list)
-        for place in places if len(places) > 1 else []:
+        for place in places:
             with self.files.paths[place].open("rb") as file:
                 digest = hashlib.sha256(file.read(first_bytes)) if first_bytes else hashlib.file_digest(file, "sha256")
             by_digest[digest.digest()].append(place)
@@ -122,19 +122,22 @@ class FileSet:
         return replace(head, file=self.files.label, ledger=Ledger(is_numbered=len(sheets) == 1))
 
     def _ends_of(self, place: int, size: int) -> Sheet | None:
-        start, name = self._start_of(place, size), self.files.name_of(place)
-        end = start and end_of_json_lines(replace(self.how, path=self.files.paths[place], shown_as=name), size)
+        start, source = self._start_of(place, size), self._source(place)
+        end = start and end_of_json_lines(source, size)
         if not (start and end) or set(end.headers) <= set(start.headers):
             return start
-        return stacked([start, with_partitions(end, self._partitions(place))], name, Ledger())
+        return stacked([start, with_partitions(end, self._partitions(place))], source.shown_as, Ledger())
 
     def _start_of(self, place: int, size: int) -> Sheet | None:
         return next(filter(len, self._pieces_of(place, size, None)), None)
 
     def _pieces_of(self, place: int, size: int, columns: list[str] | None) -> Iterator[Sheet]:
-        path = self.files.paths[place]
-        for sheet in pieces(replace(self.how, path=path, shown_as=self.files.name_of(place)), size, columns):
-            yield with_partitions(sheet, self.files.folders_to(path))
+        source = self._source(place)
+        for sheet in pieces(source, size, columns):
+            yield with_partitions(sheet, self.files.folders_to(source.path))
+
+    def _source(self, place: int) -> Source:
+        return replace(self.how, path=self.files.paths[place], shown_as=self.files.name_of(place))
 
     def _partitions(self, place: int) -> list[str]:
         return [folder for folder in self.files.folders_to(self.files.paths[place]) if "=" in folder]

@@ -18,7 +18,8 @@ _MOST_BLANK_SPELLINGS = 5
 def untold(head: Sheet, config: Config) -> list[str]:
     """The columns that may have a role, but do not show what they hold in these rows."""
     named = {place: role for role, name in named_columns(config) for place in head.matches(name)}
-    named |= dict.fromkeys(head.matches(config.against or "\0"), "predicted")
+    if config.against:
+        named |= dict.fromkeys(head.matches(config.against), "predicted")
 
     def may_predict(place: int, column: Column) -> bool:
         if config.predicted or place in named:

@@ -199,10 +199,8 @@ def _periods(study: Study, words: Words) -> list[str]:
         dealt = "groups" if folds.cut_by == "group" else words.rows
         lines.append(f"The {dealt} were dealt out at random, with a fixed seed.")
     elif len(folds.named) > 1:
-        times = [
-            cases.time for cases in folds.named.values() if cases.time is not None and not np.isnat(cases.time).all()
-        ]
-        apart = all(np.nanmax(earlier) < np.nanmin(later) for earlier, later in pairwise(times))
+        spans = [cases.span for cases in folds.named.values() if cases.span]
+        apart = all(earlier[1] < later[0] for earlier, later in pairwise(spans))
         shared = "The last period is apart in time; the earlier ones share dates."
         lines.append("Checked: no date lies in two periods." if apart else shared)
     if (groups := study.cases.groups) is not None:

@@ -35,9 +35,9 @@ def check(study: Study) -> list[Finding]:
 def _as_it_runs(study: Scored) -> list[Finding]:
     findings = []
     if (lately := study.lately) and lately.has_stopped_paying and study.dataset.config.require.pays_lately:
-        before = study.dated.on(~lately.is_recent, lately.predictor)
         earlier, now = (
-            study.words.money(each.against_no_skill.saving.number / each.cases.size) for each in (before, lately.recent)
+            study.words.money(each.against_no_skill.saving.number / each.cases.size)
+            for each in (study.before_lately, lately.recent)
         )
         detail = (
             f"{lately.predictor} has stopped paying since {lately.start}: "

@@ -250,6 +250,12 @@ class Scored(Study):
         # A series' latest period is one shock, which no test can tell from a lasting change.
         return None if config.kind == "series" else lately(self.dated, self._periods, config.recent)
 
+    @cached_property
+    def before_lately(self) -> Evaluation:
+        """On the cases before that stretch."""
+        assert self.lately
+        return self.dated.on(~self.lately.is_recent, self.lately.predictor)
+
     @property
     def has_stopped_paying(self) -> bool:
         return self.lately is not None and self.lately.has_stopped_paying

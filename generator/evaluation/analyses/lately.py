@@ -31,10 +31,10 @@ class Lately(NamedTuple):
 def lately(evaluation: Evaluation, found: Periods | None, days: int | None) -> Lately | None:
     """Lately is the last `days`. Without them it is the last period, or the stretch in which the saving vanished."""
     cases, name = evaluation.cases, evaluation.shown
-    if cases.time is None or np.isnat(cases.time).all():
+    if cases.span is None:
         return None
     if days:
-        start = np.nanmax(cases.time).astype("datetime64[D]") - (days - 1)
+        start = cases.span[1].astype("datetime64[D]") - (days - 1)
         starts, parts = [start], (cases.time >= start).astype(np.uint8)
     elif found:
         count = len(found.spans)

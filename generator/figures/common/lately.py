@@ -51,7 +51,7 @@ def _figure(study: Scored, words: Words) -> Figure:
     cost = f"Against {who(rival)}, {who(name)} {words.money.saved(saving)} there."
     if study.has_stopped_paying:
         body: list[Block] = [Text(for_now(study), "advice"), how_sure(recent), table]
-        earlier = study.dated.on(~study.lately.is_recent, name)
+        earlier = study.before_lately
         then = earlier.against_no_skill
         saved = words.money(then.saving.number) if then.saving.number > 0 else "less than the rounding shows"
         over = "" if then.against == rival else f" against {who(then.against)}, the cheapest rule with no model then"
