@@ -86,11 +86,14 @@ class Theme:
             raise InputError(f"{place}: {reason}. Correct the template, or remove it.") from None
 
 
-@lru_cache(maxsize=4096, typed=True)
 def unbroken(text: str) -> Markup:
     """Keeps a minus sign, a currency sign and their digits on one line."""
-    if hasattr(text, "__html__"):
-        return Markup(text)
+    # Two links can have the same text, so only plain text is remembered.
+    return Markup(text) if hasattr(text, "__html__") else _unbroken_text(text)
+
+
+@lru_cache(maxsize=4096)
+def _unbroken_text(text: str) -> Markup:
     if len(parts := _AMOUNT.split(text)) == 1:
         return escape(text)
     return Markup("").join(

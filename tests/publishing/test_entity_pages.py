@@ -20,7 +20,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from generator import evaluate
+from generator.figures.series.entity_links import EntityLink
 from generator.publishing.build import build
+from generator.publishing.theme import unbroken
 from generator.wording.slugs import slugs
 
 NAMES = {
@@ -198,3 +200,8 @@ def test_changing_a_price_refits_nothing(cli):
     write("b.csv", invented_panel(2, 4, 16).to_csv(index=False))
     assert loads_scikit_learn()
     assert results_of("site", "series")["calls"] != results_of("cold", "series")["calls"]
+
+
+def test_one_name_links_to_its_own_folder_in_each_series():
+    for slug in ("korea-rep", "korea-rep-2"):
+        assert f'"entity:{slug}"' in unbroken(EntityLink("Korea, Rep.", slug))
